@@ -1,0 +1,6 @@
+nodeLinker: node-modules
+enableScripts: false
+enableTelemetry: false
+npmMinimalAgeGate: 3d
+npmPreapprovedPackages:
+  - '@backstage/*'
