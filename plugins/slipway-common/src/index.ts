@@ -1,1 +1,11 @@
-export {};
+/**
+ * Slipway's schemas, permissions and API client, for the browser and the backend.
+ *
+ * @packageDocumentation
+ */
+
+export * from './api';
+export * from './constants';
+export * from './duration';
+export * from './permissions';
+export * from './schemas';

@@ -1,1 +1,19 @@
-export {};
+/**
+ * What a backend module needs to add a kind of build to Slipway.
+ *
+ * @packageDocumentation
+ */
+
+export { BuildError, isBuildError } from './BuildError';
+export { FINGERPRINT_LABEL } from './BuildKind';
+export type * from './BuildKind';
+export { expandVariables } from './expandVariables';
+export { buildKindsExtensionPoint } from './extensions';
+export type { BuildKindsExtensionPoint } from './extensions';
+export {
+  expandImage,
+  isImageUnder,
+  parseImageReference,
+} from './imageReference';
+export type { ImageReference } from './imageReference';
+export type * from './plan';

@@ -1,0 +1,58 @@
+import {
+  API_GROUP,
+  API_VERSION_NAME,
+  type BuildRunSpec,
+  type BuildRunStatus,
+  type BuildStatus,
+} from '@slipway/backstage-plugin-slipway-common';
+import type {
+  KubeObject,
+  ObjectMeta,
+  ResourceType,
+} from '@slipway/kube-runtime';
+
+/** The metadata of a namespaced object that the API server has stored. */
+export type StoredMeta = ObjectMeta &
+  Required<
+    Pick<
+      ObjectMeta,
+      | 'namespace'
+      | 'uid'
+      | 'resourceVersion'
+      | 'generation'
+      | 'creationTimestamp'
+    >
+  >;
+
+/** A build of any kind. Its spec is unchecked until its kind's schema has parsed it. */
+export interface BuildObject extends KubeObject {
+  kind: string;
+  metadata: StoredMeta;
+  spec?: Record<string, unknown>;
+  status?: BuildStatus;
+}
+
+export interface BuildRunObject extends KubeObject {
+  metadata: StoredMeta;
+  spec: BuildRunSpec;
+  status?: BuildRunStatus;
+}
+
+/** The resource type of one of Slipway's own kinds. */
+export function slipwayType(names: {
+  kind: string;
+  plural: string;
+}): ResourceType {
+  return {
+    group: API_GROUP,
+    version: API_VERSION_NAME,
+    kind: names.kind,
+    plural: names.plural,
+    namespaced: true,
+  };
+}
+
+export const buildRunType = slipwayType({
+  kind: 'BuildRun',
+  plural: 'buildruns',
+});

@@ -1,0 +1,139 @@
+import {
+  durationSchema,
+  objectNameSchema,
+  quantitySchema,
+  shortNameSchema,
+  uniqueNames,
+} from '@slipway/backstage-plugin-slipway-common';
+import { z } from 'zod';
+
+const HOST = String.raw`(\[[0-9a-f:]+\]|[a-z0-9.-]+)(:\d+)?`;
+
+// Values substituted from environment variables arrive as strings.
+const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false');
+const count = z.coerce.number().int().positive();
+
+const host = z
+  .string()
+  .regex(
+    new RegExp(`^${HOST}$`),
+    'must be a host with an optional port, such as registry.example.com:5000',
+  );
+
+const repositoryPrefix = z
+  .string()
+  .regex(
+    new RegExp(`^${HOST}(/[a-z0-9._-]+)*/?$`),
+    'must be a host and path without scheme or tag, such as registry.example.com/team',
+  )
+  .transform(prefix => prefix.replace(/\/$/, ''));
+
+const subject = z
+  .string()
+  .regex(
+    /^((user|group):[^/\s]+\/\S+|(?!user:|group:)[^\s]+)$/i,
+    "must be a full reference such as group:default/platform, or a service's subject",
+  )
+  .refine(
+    value => !/^plugin:/i.test(value),
+    'cannot be a plugin: a plugin acts for all of its users',
+  );
+
+const profile = z.strictObject({
+  type: z.enum(['Unconfined', 'RuntimeDefault', 'Localhost']),
+  localhostProfile: z.string().optional(),
+});
+
+const namespaceSchema = z.strictObject({
+  name: shortNameSchema,
+  owners: z.array(subject).default([]),
+  viewers: z.array(subject).default([]),
+  registries: z.array(repositoryPrefix).default([]),
+  artifactRepository: repositoryPrefix.optional(),
+  artifactSecret: objectNameSchema.optional(),
+  serviceAccounts: z.array(objectNameSchema).default([]),
+  allow: z
+    .array(z.string())
+    .max(0, 'must be empty: no build kind here needs extra privileges')
+    .default([]),
+  maxConcurrentRuns: count.default(10),
+  builderSecurityContext: z
+    .strictObject({
+      seccompProfile: profile.optional(),
+      appArmorProfile: profile.optional(),
+      seLinuxOptions: z
+        .partialRecord(z.enum(['user', 'role', 'type', 'level']), z.string())
+        .optional(),
+    })
+    .optional(),
+});
+
+const clusterSchema = z
+  .strictObject({
+    name: shortNameSchema,
+    kubeconfig: z.string().min(1).optional(),
+    url: z.url({ protocol: /^https?$/ }).optional(),
+    caData: z.string().optional(),
+    serviceAccountToken: z.string().optional(),
+    systemNamespace: shortNameSchema.default('slipway'),
+    namespaces: z.array(namespaceSchema).superRefine(uniqueNames()).default([]),
+  })
+  .refine(
+    cluster => !(cluster.kubeconfig && cluster.url),
+    'set either kubeconfig or url, not both',
+  )
+  .refine(
+    cluster => cluster.url || !(cluster.caData || cluster.serviceAccountToken),
+    'caData and serviceAccountToken need url',
+  );
+
+export const configSchema = z
+  .strictObject({
+    toolboxImage: z.string().default(''),
+    imagePullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']).optional(),
+    defaultVolume: z
+      .strictObject({
+        size: quantitySchema.transform(String).default('10Gi'),
+        storageClassName: objectNameSchema.optional(),
+      })
+      .prefault({}),
+    maxTimeout: durationSchema.default('24h'),
+    workers: count.default(16),
+    registries: z
+      .array(
+        z.strictObject({
+          host,
+          insecure: flag.default(false),
+          caData: z.string().optional(),
+          authHosts: z.array(host).default([]),
+          redirectHosts: z.array(host).default([]),
+        }),
+      )
+      .default([]),
+    clusters: z.array(clusterSchema).superRefine(uniqueNames()).default([]),
+  })
+  .superRefine(({ toolboxImage, registries, clusters }, context) => {
+    const report = (path: PropertyKey[], message: string): void =>
+      context.addIssue({ code: 'custom', path, message });
+
+    if (clusters.length > 0 && !toolboxImage) {
+      report(['toolboxImage'], 'is required once a cluster is configured');
+    }
+    clusters.forEach(({ namespaces }, clusterIndex) =>
+      namespaces.forEach(({ artifactRepository }, index) => {
+        const artifactHost = artifactRepository?.split('/')[0];
+        if (artifactHost && !registries.some(r => r.host === artifactHost)) {
+          report(
+            [
+              'clusters',
+              clusterIndex,
+              'namespaces',
+              index,
+              'artifactRepository',
+            ],
+            `add ${artifactHost} to slipway.registries, or no file could be downloaded`,
+          );
+        }
+      }),
+    );
+  });

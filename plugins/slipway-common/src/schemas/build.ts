@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { runStateSchema } from './buildRun';
+import {
+  conditionSchema,
+  durationSchema,
+  localRefSchema,
+  objectNameSchema,
+  quantitySchema,
+  stringMapSchema,
+  timestampSchema,
+} from './fields';
+import { parametersSchema } from './parameters';
+
+export const DEFAULT_TIMEOUT = '1h';
+
+const runPolicySchema = z.enum(['OnChange', 'OnCreate', 'Manual']);
+export type RunPolicy = z.infer<typeof runPolicySchema>;
+
+const resourceListSchema = z.strictObject({
+  cpu: quantitySchema.optional().describe('Cores, such as `500m`.'),
+  memory: quantitySchema.optional().describe('Bytes, such as `2Gi`.'),
+  'ephemeral-storage': quantitySchema
+    .optional()
+    .describe('Bytes of scratch space.'),
+});
+
+const tolerationSchema = z.strictObject({
+  key: z.string().optional(),
+  operator: z.enum(['Equal', 'Exists']).optional(),
+  value: z.string().optional(),
+  effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']).optional(),
+  tolerationSeconds: z.int().optional(),
+});
+
+/** The fields of every build. A kind's schema extends it. */
+export const buildSpecSchema = z.strictObject({
+  runPolicy: runPolicySchema
+    .optional()
+    .describe(
+      'When a run starts by itself: whenever an input changes, once, or never.',
+    ),
+  timeout: durationSchema
+    .optional()
+    .describe(`How long a run may take. Default: \`${DEFAULT_TIMEOUT}\`.`),
+  parameters: parametersSchema
+    .optional()
+    .describe('Values that each run can choose.'),
+  resources: z
+    .strictObject({
+      requests: resourceListSchema.optional().describe('Reserved for a step.'),
+      limits: resourceListSchema.optional().describe('The most a step gets.'),
+    })
+    .optional()
+    .describe('Compute resources for each step.'),
+  nodeSelector: stringMapSchema
+    .optional()
+    .describe('Labels of the nodes where pods may run.'),
+  tolerations: z
+    .array(tolerationSchema)
+    .max(50)
+    .optional()
+    .describe('Taints that the pods tolerate.'),
+  serviceAccountName: objectNameSchema
+    .optional()
+    .describe(
+      "A service account that the namespace's rules list. Without one, no token is mounted.",
+    ),
+  imagePullSecrets: z
+    .array(localRefSchema)
+    .max(10)
+    .optional()
+    .describe('Docker config Secrets for pulling images.'),
+});
+export type BuildSpec = z.infer<typeof buildSpecSchema>;
+
+const runSummarySchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  number: z.int().optional(),
+  state: runStateSchema,
+  createdAt: timestampSchema,
+  finishedAt: timestampSchema.optional(),
+});
+export type RunSummary = z.infer<typeof runSummarySchema>;
+
+const targetStatusSchema = z.object({
+  target: stringMapSchema,
+  state: z.enum(['Pending', 'Running', 'Succeeded', 'Failed']),
+  reason: z.string(),
+  message: z.string(),
+  inputHash: z
+    .string()
+    .optional()
+    .describe('The inputs that were last built or tried.'),
+  attempt: z.int().describe('How many automatic runs the target has had.'),
+  outOfDate: z
+    .boolean()
+    .optional()
+    .describe('The inputs have changed since the last run.'),
+  lastRun: runSummarySchema.optional(),
+  image: z.string().optional(),
+  digest: z.string().optional(),
+});
+export type TargetStatus = z.infer<typeof targetStatusSchema>;
+
+/** The status of every build. A kind can add fields to it. */
+export const buildStatusSchema = z.object({
+  phase: z.string().optional(),
+  observedGeneration: z.int().optional(),
+  lastRun: runSummarySchema.optional(),
+  lastRunNumber: z.int().optional(),
+  targets: z.array(targetStatusSchema).optional(),
+  conditions: z.array(conditionSchema).optional(),
+});
+export type BuildStatus = z.infer<typeof buildStatusSchema>;

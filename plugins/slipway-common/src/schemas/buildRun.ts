@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import {
+  conditionSchema,
+  objectNameSchema,
+  stringMapSchema,
+  timestampSchema,
+} from './fields';
+import { parameterValueSchema } from './parameters';
+
+export const runStateSchema = z.enum([
+  'Queued',
+  'Running',
+  'Succeeded',
+  'Failed',
+  'Cancelled',
+]);
+export type RunState = z.infer<typeof runStateSchema>;
+
+/** The state of a phase or a step. */
+export const workStateSchema = z.enum([
+  'Pending',
+  'Running',
+  'Succeeded',
+  'Failed',
+  'Cancelled',
+  'Skipped',
+]);
+export type WorkState = z.infer<typeof workStateSchema>;
+
+export function isFinished(state: RunState | WorkState | undefined): boolean {
+  return ![undefined, 'Queued', 'Pending', 'Running'].includes(state);
+}
+
+/** Which of a build's targets a run is for, such as `{kernel, architecture}`. */
+export type RunTarget = Record<string, string>;
+
+export const waitingSchema = z.object({
+  reason: z.string(),
+  message: z.string(),
+});
+export type Waiting = z.infer<typeof waitingSchema>;
+
+export const failureSchema = z.object({
+  reason: z.string(),
+  message: z.string(),
+  hint: z.string().describe('What to do about it.'),
+  phase: z.string().optional(),
+  step: z.string().optional(),
+});
+export type Failure = z.infer<typeof failureSchema>;
+
+const progress = {
+  name: z.string(),
+  state: workStateSchema,
+  startedAt: timestampSchema.optional(),
+  finishedAt: timestampSchema.optional(),
+};
+
+const stepStatusSchema = z.object({
+  ...progress,
+  exitCode: z.int().optional(),
+});
+export type StepStatus = z.infer<typeof stepStatusSchema>;
+
+const phaseStatusSchema = z.object({
+  ...progress,
+  steps: z.array(stepStatusSchema),
+  child: z
+    .object({ kind: z.string(), name: z.string(), uid: z.string() })
+    .optional()
+    .describe('The Pod or Job that does the work.'),
+});
+export type PhaseStatus = z.infer<typeof phaseStatusSchema>;
+
+const digestSchema = z.string().regex(/^sha256:[0-9a-f]{64}$/);
+const imageSchema = z.object({ reference: z.string(), digest: digestSchema });
+
+export const outputsSchema = z.object({
+  images: z.array(imageSchema).describe('The images that the run pushed.'),
+  files: z
+    .array(
+      z.object({
+        name: z.string().regex(/^[A-Za-z0-9][-A-Za-z0-9._+]*$/),
+        size: z.int().nonnegative(),
+        sha256: z.string().regex(/^[0-9a-f]{64}$/),
+      }),
+    )
+    .describe('The files that the run made.'),
+  artifact: imageSchema
+    .optional()
+    .describe('The OCI artifact whose blobs are those files.'),
+  sources: z
+    .array(imageSchema)
+    .optional()
+    .describe('The images that the run started from.'),
+});
+export type RunOutputs = z.infer<typeof outputsSchema>;
+
+const inputCopySchema = z.object({
+  kind: z.enum(['ConfigMap', 'Secret']),
+  name: z.string(),
+  copy: z.string(),
+});
+export type InputCopy = z.infer<typeof inputCopySchema>;
+
+export const buildRunSpecSchema = z.strictObject({
+  buildRef: z
+    .strictObject({
+      kind: z.string().min(1).max(63).describe('Such as `Pipeline`.'),
+      name: objectNameSchema.describe("Its name, in the run's namespace."),
+    })
+    .describe('The build to run.'),
+  target: z
+    .record(z.string(), z.string().max(253))
+    .optional()
+    .describe(
+      'Which target to build, where the build has several: `kernel` and `architecture` for a KernelModule.',
+    ),
+  parameters: z
+    .record(z.string(), parameterValueSchema)
+    .optional()
+    .describe("Values for the build's parameters, by name."),
+  cancel: z
+    .boolean()
+    .optional()
+    .describe('Set it to stop the run. No other field can change.'),
+});
+export type BuildRunSpec = z.infer<typeof buildRunSpecSchema>;
+
+export const buildRunStatusSchema = z.object({
+  state: runStateSchema,
+  number: z.int().optional().describe("Counts the build's runs from 1."),
+  startedAt: timestampSchema.optional(),
+  finishedAt: timestampSchema.optional(),
+  build: z
+    .object({
+      uid: z.string(),
+      generation: z.int(),
+      spec: z
+        .record(z.string(), z.unknown())
+        .meta({ 'x-kubernetes-preserve-unknown-fields': true }),
+    })
+    .optional()
+    .describe('The build as it was when the run started.'),
+  target: stringMapSchema.optional(),
+  parameters: stringMapSchema.optional().describe('With defaults filled in.'),
+  inputHash: z.string().optional(),
+  inputs: z
+    .array(inputCopySchema)
+    .optional()
+    .describe('The immutable copies that the run mounts.'),
+  phases: z.array(phaseStatusSchema).optional(),
+  waiting: waitingSchema.optional(),
+  failure: failureSchema.optional(),
+  outputs: outputsSchema.optional(),
+  conditions: z.array(conditionSchema).optional(),
+});
+export type BuildRunStatus = z.infer<typeof buildRunStatusSchema>;

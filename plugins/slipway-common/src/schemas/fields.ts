@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { DURATION_PATTERN, durationToMs } from '../duration';
+
+/** The name of a Kubernetes object. */
+export const objectNameSchema = z
+  .string()
+  .max(253)
+  .regex(
+    /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/,
+    'must be lower-case letters, digits, "-" and ".", and start and end with a letter or digit',
+  );
+
+/** A name that can also name a container. */
+export const shortNameSchema = z
+  .string()
+  .max(63)
+  .regex(
+    /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/,
+    'must be lower-case letters, digits and "-", and start and end with a letter or digit',
+  );
+
+export const dataKeySchema = z
+  .string()
+  .max(253)
+  .regex(/^[-._a-zA-Z0-9]+$/, 'must be letters, digits, "-", "_" and "."');
+
+/** An object in the build's own namespace. */
+export const localRefSchema = z.strictObject({
+  name: objectNameSchema.describe("Its name, in the build's namespace."),
+});
+
+/** One key of a ConfigMap or Secret in the build's own namespace. */
+export const keyRefSchema = localRefSchema.extend({
+  key: dataKeySchema.describe('The key that holds the value.'),
+});
+
+/** An image reference that may hold variables; it is parsed once they are expanded. */
+export const imageTemplateSchema = z
+  .string()
+  .max(512)
+  .regex(/^[^-\s][^\s]*$/, 'must be an image reference, without spaces');
+
+export const durationSchema = z
+  .string()
+  .max(24)
+  .regex(DURATION_PATTERN, {
+    error: 'must be a duration such as 45s, 90m or 1h30m',
+    abort: true,
+  })
+  .refine(duration => durationToMs(duration) > 0, 'must be longer than zero');
+
+const QUANTITY_ERROR = 'must be a quantity such as 500m, 2 or 4Gi';
+
+export const quantitySchema = z
+  .union(
+    [
+      z.int().nonnegative(),
+      z.string().regex(/^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$/, {
+        error: QUANTITY_ERROR,
+      }),
+    ],
+    { error: QUANTITY_ERROR },
+  )
+  .meta({ 'x-kubernetes-int-or-string': true });
+
+export const stringMapSchema = z.record(z.string(), z.string());
+
+export const timestampSchema = z.string().meta({ format: 'date-time' });
+
+export const conditionSchema = z.object({
+  type: z.string(),
+  status: z.enum(['True', 'False', 'Unknown']),
+  reason: z.string(),
+  message: z.string(),
+  observedGeneration: z.int().optional(),
+  lastTransitionTime: timestampSchema,
+});
+
+export type Condition = z.infer<typeof conditionSchema>;
+
+/** A refinement that reports each item whose key an earlier item already has. */
+export function uniqueNames<T extends { name: string }>(
+  keyOf: (name: string) => string = name => name,
+): (items: T[], context: z.RefinementCtx) => void {
+  return (items, context) => {
+    const seen = new Set<string>();
+    items.forEach(({ name }, index) => {
+      if (seen.has(keyOf(name))) {
+        context.addIssue({
+          code: 'custom',
+          path: [index, 'name'],
+          message: `"${name}" is used twice`,
+        });
+      }
+      seen.add(keyOf(name));
+    });
+  };
+}
+
+/** Schema metadata that makes the API server refuse a name used twice in a list. */
+export const LIST_KEYED_BY_NAME = {
+  'x-kubernetes-list-type': 'map',
+  'x-kubernetes-list-map-keys': ['name'],
+};

@@ -1,0 +1,6 @@
+export * from './build';
+export * from './buildRun';
+export * from './fields';
+export * from './issuesOf';
+export * from './parameters';
+export * from './pipeline';

@@ -1,0 +1,109 @@
+import type {
+  BuildSpec,
+  Failure,
+  RunPolicy,
+  RunTarget,
+  TargetStatus,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { z } from 'zod';
+import type { RunPlan } from './plan';
+
+/**
+ * A kind of build: a schema and pure functions. It gets no client; the core
+ * fetches and watches what its targets and plans name.
+ */
+export interface BuildKind<Spec extends BuildSpec = BuildSpec> {
+  kind: string;
+  plural: string;
+  description: string;
+  /** Extends `buildSpecSchema`. */
+  specSchema: z.ZodType<Spec>;
+  /** The fields that `describe` adds to the status. */
+  statusSchema?: z.ZodObject;
+  /** Its targets depend on the cluster's Nodes. */
+  needsNodes?: boolean;
+  /** Runs for one target publish to the same place, so each waits for the one before. */
+  serial?: boolean;
+
+  defaultRunPolicy(spec: Spec): RunPolicy;
+
+  /** What there is to build. Default: one target, `{}`, whose inputs are the whole spec. */
+  targets?(context: TargetsContext<Spec>): Target[];
+
+  /** What a run for one target does. Throws a `BuildError` if it cannot be built. */
+  plan(context: PlanContext<Spec>): RunPlan;
+
+  /**
+   * The image that `plan` would end in. If the registry has it, with the label
+   * {@link FINGERPRINT_LABEL} set to these inputs, no automatic run starts.
+   */
+  existingImage?(context: PlanContext<Spec>): ImageLookup | undefined;
+
+  /** The build's `status.phase` and its kind's own status fields. */
+  describe(context: DescribeContext<Spec>): { phase: string };
+}
+
+/** The image label in which a step stores `SLIPWAY_FINGERPRINT`. */
+export const FINGERPRINT_LABEL = 'dev.slipway.fingerprint';
+
+export interface BuildContext<Spec> {
+  name: string;
+  namespace: string;
+  spec: Spec;
+}
+
+export interface TargetsContext<Spec> extends BuildContext<Spec> {
+  /** Empty unless the kind has `needsNodes`. */
+  nodes: NodeFacts[];
+}
+
+export interface NodeFacts {
+  name: string;
+  labels: Record<string, string>;
+  taints: Array<{ key: string; value?: string; effect: string }>;
+  unschedulable: boolean;
+  kernelVersion: string;
+  architecture: string;
+}
+
+export interface Target {
+  /** What tells it from the build's other targets. */
+  target: RunTarget;
+  /** The part of the spec that shapes its result. A change starts an `OnChange` run. */
+  inputs: unknown;
+  /** Why it cannot be built. The build's other targets go on. */
+  problem?: Pick<Failure, 'reason' | 'message' | 'hint'>;
+}
+
+export interface PlanContext<Spec> extends BuildContext<Spec> {
+  target: RunTarget;
+  runName: string;
+  /** `PARAM_<NAME>` for each parameter, and `RUN_NUMBER`; see `expandImage`. */
+  variables: Record<string, string>;
+  settings: PlanSettings;
+}
+
+/** The operator's configuration, as far as a plan needs it. */
+export interface PlanSettings {
+  /** Hosts in `slipway.registries`. */
+  registries: Array<{ host: string; insecure: boolean; caData?: string }>;
+  artifactRepository?: string;
+  artifactSecret?: string;
+}
+
+export interface ImageLookup {
+  reference: string;
+  /** A Docker config Secret labelled `build`. */
+  secret?: string;
+  /** Nothing can build it, so any image there will do, and none is an error. */
+  prebuilt?: boolean;
+}
+
+export interface DescribeContext<Spec> {
+  /** Not set if the spec is invalid. */
+  build?: TargetsContext<Spec>;
+  /** Running if any target is, else Failed if any is, else Pending if any is. */
+  state: TargetStatus['state'];
+  /** Each with the name of the phase that its run is in, if it is running. */
+  targets: Array<TargetStatus & { runningPhase?: string }>;
+}

@@ -1,0 +1,101 @@
+import type {
+  Failure,
+  RunOutputs,
+} from '@slipway/backstage-plugin-slipway-common';
+
+/** What a run does. It is plain data: the core checks it, and makes the pods. */
+export interface RunPlan {
+  /** Run in order. The first that fails ends the run. */
+  phases: PhasePlan[];
+  /**
+   * Makes the workspace a volume that lasts from phase to phase; unset fields
+   * come from `slipway.defaultVolume`. Otherwise each phase starts with an empty one.
+   */
+  volume?: VolumePlan;
+  /** Every image that the run pushes, to check against the namespace's rules. */
+  pushes?: string[];
+  /** Remove the pods and the volume once the run has succeeded and its logs are saved. */
+  cleanUp?: boolean;
+}
+
+export interface VolumePlan {
+  size?: string;
+  storageClassName?: string;
+  accessModes?: string[];
+}
+
+/** One Pod, or one Job if it has `retries`. */
+export interface PhasePlan {
+  name: string;
+  /** Run in order. Each costs the kubelet about a second, so keep them few. */
+  steps: StepPlan[];
+  /** How many more times to try the whole phase after a failure. */
+  retries?: number;
+  /** Added to the build's own `nodeSelector`. */
+  nodeSelector?: Record<string, string>;
+}
+
+/**
+ * One container. Beside its own `env` it gets `PARAM_<NAME>`, `RUN_NUMBER`,
+ * `RUN_NAME` and `SLIPWAY_FINGERPRINT`, a hash of the run's inputs and parameters.
+ */
+export interface StepPlan {
+  name: string;
+  /** Default: the toolbox image. */
+  image?: string;
+  command?: StepText[];
+  args?: StepText[];
+  env?: Record<string, StepText | KeySource>;
+  workingDir?: string;
+  mounts?: Mount[];
+  /**
+   * The step runs only the kind's own code, never a user's script or Dockerfile.
+   * Only such a step can report outputs, or mount a signing key or `artifactSecret`.
+   */
+  trusted?: boolean;
+  /** The step runs buildah, and gets the namespace's `builderSecurityContext`. */
+  runsBuildah?: boolean;
+}
+
+/** A string arrives exactly as written. In `withVariables`, Kubernetes expands `$(NAME)`. */
+export type StepText = string | { withVariables: string };
+
+export interface KeySource {
+  kind: 'ConfigMap' | 'Secret';
+  name: string;
+  key: string;
+}
+
+export type Mount =
+  | { type: 'workspace'; path: string; readOnly?: boolean }
+  /** An empty folder, shared by the steps of one phase that give the same name. */
+  | { type: 'scratch'; path: string; name: string }
+  | { type: 'configMap'; path: string; name: string; files?: FileMap }
+  | {
+      type: 'secret';
+      path: string;
+      name: string;
+      use: SecretUse;
+      files?: FileMap;
+    };
+
+/** File name to key. The keys must exist. Default: every key, under its own name. */
+export type FileMap = Record<string, string>;
+
+/**
+ * - `input`: labelled `build`. A change is a changed input, and the run mounts a copy.
+ * - `credentials`: labelled `build`. Not an input; the run mounts the Secret itself.
+ * - `signing`: labelled `sign`. An input, never copied. Only for a trusted step
+ *   in a phase that has no other kind of step and no `retries`.
+ * - `artifacts`: the namespace's `artifactSecret`. Only for a trusted step.
+ */
+export type SecretUse = 'input' | 'credentials' | 'signing' | 'artifacts';
+
+/**
+ * What a step may write, as JSON of up to 2 kB, to `/dev/termination-log`.
+ * Outputs count only from a trusted step that succeeds.
+ */
+export interface StepReport extends Partial<RunOutputs> {
+  /** Replaces the general "step failed" when the step exits with an error. */
+  failure?: Pick<Failure, 'reason' | 'message' | 'hint'>;
+}
