@@ -82,8 +82,11 @@ export class LeaseLock {
       spec: this.claimedSpec(current?.spec),
     };
     try {
-      const write = current ? 'update' : 'create';
-      this.observe(await client[write](resourceTypes.lease, lease, { signal }));
+      this.observe(
+        current
+          ? await client.update(resourceTypes.lease, lease, { signal })
+          : await client.create(resourceTypes.lease, lease, { signal }),
+      );
       return true;
     } catch (error) {
       if (
