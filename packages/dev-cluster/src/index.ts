@@ -1,1 +1,10 @@
-export {};
+export type { KernelNode } from './cluster/resources.ts';
+export { waitFor, type WaitOptions } from './system/waitFor.ts';
+export { bootIso, type BootOptions } from './testing/bootIso.ts';
+export {
+  addKernelNode,
+  createNamespace,
+  kubectl,
+  serviceAccountKubeconfig,
+} from './testing/helpers.ts';
+export { testCluster, type TestCluster } from './testing/testCluster.ts';

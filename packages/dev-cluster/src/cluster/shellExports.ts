@@ -1,0 +1,22 @@
+import { join } from 'node:path';
+import { addressesOf } from './network.ts';
+import { filesOf, type ClusterState } from './state.ts';
+
+export function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** Lines for a shell to evaluate, after which kubectl, helm and the tests use this cluster. */
+export function shellExports(cluster: ClusterState): string {
+  const variables = {
+    SLIPWAY_CLUSTER: cluster.name,
+    KUBECONFIG: filesOf(cluster.folder).kubeconfig,
+    KUBECACHEDIR: join(cluster.folder, 'kubectl-cache'),
+    REGISTRY: addressesOf(cluster.network).registry,
+  };
+  const lines = Object.entries(variables).map(
+    ([name, value]) => `export ${name}=${shellQuote(value)}\n`,
+  );
+  const bin = shellQuote(join(cluster.kubernetesTools, 'bin'));
+  return `${lines.join('')}export PATH=${bin}:"$PATH"\n`;
+}

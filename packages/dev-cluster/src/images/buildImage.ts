@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import { sha256 } from '../system/cache.ts';
+import { checkoutRoot } from '../system/checkout.ts';
+import { busyboxLayer } from './busyboxLayer.ts';
+import { debianLayer } from './debianLayer.ts';
+import { DEBIAN_LIVE, KERNEL_BUILD } from './exampleRecipes.ts';
+import type { Layer } from './layers.ts';
+import { toolboxLayers } from './toolboxLayers.ts';
+
+export type Image = {
+  repository: string;
+  tags: string[];
+  layers: Layer[];
+  command: string[];
+};
+
+const BUILDERS = {
+  pause: async (): Promise<Image> => ({
+    repository: 'pause',
+    tags: ['1'],
+    layers: [await busyboxLayer()],
+    command: ['/bin/sh', '-c', 'trap exit TERM INT; sleep infinity & wait'],
+  }),
+
+  busybox: async (): Promise<Image> => ({
+    repository: 'busybox',
+    tags: ['1'],
+    layers: [await busyboxLayer()],
+    command: ['/bin/sh'],
+  }),
+
+  toolbox: async (): Promise<Image> => {
+    const layers = await toolboxLayers(join(checkoutRoot(), 'images/toolbox'));
+    // A node keeps what it has pulled, so new content needs a new tag.
+    const tag = sha256(layers.map(layer => layer.digest).join()).slice(0, 12);
+    return {
+      repository: 'slipway/toolbox',
+      tags: [tag],
+      layers,
+      command: ['/bin/bash'],
+    };
+  },
+
+  'kernel-build': async (): Promise<Image> => {
+    const layer = await debianLayer('kernel-build', KERNEL_BUILD);
+    return {
+      repository: 'slipway/kernel-build',
+      tags: layer.kernels,
+      layers: [layer],
+      command: ['/bin/bash'],
+    };
+  },
+
+  'debian-live': async (): Promise<Image> => ({
+    repository: 'slipway/debian-live',
+    tags: ['12'],
+    layers: [await debianLayer('debian-live', DEBIAN_LIVE)],
+    command: ['/bin/bash'],
+  }),
+};
+
+export type ImageName = keyof typeof BUILDERS;
+
+export const IMAGE_NAMES = Object.keys(BUILDERS) as ImageName[];
+
+export function buildImage(name: ImageName): Promise<Image> {
+  return BUILDERS[name]();
+}

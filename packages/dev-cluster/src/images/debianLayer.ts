@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isRoot } from '../system/processes.ts';
+import { report } from '../system/report.ts';
+import { run } from '../system/run.ts';
+import { debianTools } from '../system/tools.ts';
+import { cachedLayer, type Layer } from './layers.ts';
+
+const NEVER_NEEDED = ['doc', 'info', 'man', 'locale'].map(
+  folder => `/usr/share/${folder}/*`,
+);
+
+export type DebianRecipe = {
+  variant: 'essential' | 'apt';
+  packages: string[];
+  /** Patterns of paths that dpkg leaves out. */
+  excluded?: string[];
+  /** Shell lines, with the root folder as `$1`: before and after the packages are installed. */
+  before?: string[];
+  after?: string[];
+};
+
+/** A Debian 12 root filesystem. Without root, mmdebstrap builds it in a user namespace. */
+export function debianLayer(name: string, recipe: DebianRecipe): Promise<Layer> {
+  const options = [
+    `--variant=${recipe.variant}`,
+    `--include=${recipe.packages.join(',')}`,
+    '--dpkgopt=force-unsafe-io',
+    ...[...NEVER_NEEDED, ...(recipe.excluded ?? [])].map(
+      pattern => `--dpkgopt=path-exclude=${pattern}`,
+    ),
+    ...(recipe.before ?? []).map(line => `--essential-hook=${line}`),
+    ...(recipe.after ?? []).map(line => `--customize-hook=${line}`),
+    // mmdebstrap copies these from the machine that builds.
+    '--customize-hook=rm -f "$1/etc/resolv.conf" && echo slipway >"$1/etc/hostname"',
+  ];
+  return cachedLayer(name, options, async tarFile => {
+    const tools = await debianTools();
+    const keyring = 'usr/share/keyrings/debian-archive-keyring.gpg';
+    const started = Date.now();
+    report(`Building the ${name} image; later starts reuse it`);
+    await run(
+      join(tools, 'usr/bin/mmdebstrap'),
+      [
+        `--mode=${isRoot() ? 'root' : 'unshare'}`,
+        // A user namespace may be unable to read the cache, so the machine's keys come first.
+        `--keyring=${join(existsSync(`/${keyring}`) ? '/' : tools, keyring)}`,
+        ...options,
+        'bookworm',
+        tarFile,
+      ],
+      { cwd: '/' },
+    );
+    const seconds = Math.round((Date.now() - started) / 1000);
+    report(`Built the ${name} image in ${seconds} s`);
+  });
+}
