@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+
 const FIRST_CHOICE = 213;
 const LAST_CHOICE = 250;
 
@@ -45,6 +47,16 @@ export function chooseNetwork(routeTable: string, wanted?: string): string {
   throw new Error(
     `Every network from 10.${FIRST_CHOICE} to 10.${LAST_CHOICE} is in use; name a free one in SLIPWAY_NETWORK`,
   );
+}
+
+/** Whether the cluster's own link carries its addresses. Without it, they would take the default route. */
+export function isRouted(routeTable: string, network: string): boolean {
+  const { link } = addressesOf(network);
+  return routeTable.split('\n').some(line => line.startsWith(`${link}\t`));
+}
+
+export function readRouteTable(): string {
+  return readFileSync('/proc/net/route', 'utf8');
 }
 
 type Route = { destination: number; mask: number };

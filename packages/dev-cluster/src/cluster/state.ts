@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cacheRoot } from '../system/cache.ts';
 import { isAlive, type ProcessIdentity } from '../system/processes.ts';
+import { isRouted, readRouteTable } from './network.ts';
 
 /** What `up` decides, for the node and for later commands. */
 export type ClusterState = {
@@ -61,10 +62,15 @@ export function isRunning(folder: string): boolean {
   return isAlive(readNodeRecord(folder)?.supervisor);
 }
 
+export function isReachable({ folder, network }: ClusterState): boolean {
+  return isRunning(folder) && isRouted(readRouteTable(), network);
+}
+
 export function runningCluster(name: string): ClusterState {
-  const folder = clusterFolder(name);
-  const state = isRunning(folder) && readState(folder);
-  if (!state) throw new Error(`No cluster named "${name}" is running`);
+  const state = readState(clusterFolder(name));
+  if (!state || !isReachable(state)) {
+    throw new Error(`No cluster named "${name}" is running`);
+  }
   return state;
 }
 

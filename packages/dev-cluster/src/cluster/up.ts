@@ -9,10 +9,11 @@ import { waitFor } from '../system/waitFor.ts';
 import { asRoot } from './asRoot.ts';
 import { down } from './down.ts';
 import { kubectlIn } from './kubectl.ts';
-import { addressesOf, chooseNetwork } from './network.ts';
+import { addressesOf, chooseNetwork, readRouteTable } from './network.ts';
 import {
   clusterFolder,
   filesOf,
+  isReachable,
   isRunning,
   readState,
   type ClusterState,
@@ -61,10 +62,7 @@ export async function up(options: UpOptions): Promise<ClusterState> {
     const cluster = {
       name,
       folder,
-      network: chooseNetwork(
-        readFileSync('/proc/net/route', 'utf8'),
-        options.network,
-      ),
+      network: chooseNetwork(readRouteTable(), options.network),
       kubernetesTools: kubernetes,
       debianTools: debian,
       owner,
@@ -94,9 +92,10 @@ async function start(cluster: ClusterState): Promise<void> {
     waitFor<true>(
       what,
       async () => {
-        if (!isRunning(cluster.folder)) {
+        if (!isReachable(cluster)) {
           stopped.abort(new Error('The node stopped while starting'));
         }
+        stopped.signal.throwIfAborted();
         await check();
         return true;
       },

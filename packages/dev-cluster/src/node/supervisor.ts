@@ -13,6 +13,7 @@ import {
 import { busyboxIn } from '../system/busybox.ts';
 import { sha256 } from '../system/cache.ts';
 import { identify, isAlive } from '../system/processes.ts';
+import { report } from '../system/report.ts';
 import { run } from '../system/run.ts';
 import { groupsOf, type CgroupPlan } from './cgroupPlan.ts';
 import {
@@ -32,7 +33,7 @@ const JOIN_CGROUPS =
 // A first process must collect orphans, which bash does and Node does not.
 const FIRST_PROCESS = '"$@" <&0 & wait $!';
 
-/** Leaves a supervisor behind, out of reach of the terminal's signals. */
+/** Leaves a supervisor behind, out of reach of the terminal's signals. Returns once the node is connected, or has failed. */
 export async function start(cluster: ClusterState): Promise<void> {
   const log = openSync(join(filesOf(cluster.folder).logs, 'node.log'), 'a');
   const [program, ...args] = nodeCommand('supervise', cluster.folder);
@@ -61,7 +62,6 @@ export async function supervise(cluster: ClusterState): Promise<void> {
     mode: 0o644,
   });
   await rename(`${files.nodeRecord}.new`, files.nodeRecord);
-  process.stdout.write('recorded\n');
 
   let signalled = false;
   process.on('SIGTERM', () => {
@@ -84,6 +84,9 @@ export async function supervise(cluster: ClusterState): Promise<void> {
     delegateToNode(plan);
     await connect(cluster, node.pid!);
     node.stdin!.write(JSON.stringify(plan));
+    // The starter may be gone by now, which is no reason to stop.
+    process.stdout.on('error', error => report(error.message));
+    process.stdout.write('connected\n');
     while (wanted() && node.exitCode === null && node.signalCode === null) {
       await sleep(250);
     }
@@ -108,7 +111,7 @@ function spawnNode(cluster: ClusterState, plan: CgroupPlan): ChildProcess {
     [
       ...['-c', JOIN_CGROUPS, 'sh', ...groupsOf(plan), '--'],
       ...'unshare --net --pid --mount-proc --cgroup --uts --ipc'.split(' '),
-      ...['--kill-child', 'bash', '-c', FIRST_PROCESS, 'slipway-node'],
+      ...['--kill-child', 'bash', '--norc', '-c', FIRST_PROCESS, 'slipway-node'],
       ...nodeCommand('boot', cluster.folder),
     ],
     { stdio: ['pipe', 'pipe', 'inherit'] },

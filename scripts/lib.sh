@@ -1,0 +1,147 @@
+# shellcheck shell=bash
+# What the scripts in this folder share. Source it; it changes no setting of the shell.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/slipway
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+  say "${0##*/}: $*"
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+# need PROGRAM ADVICE
+need() { has "$1" || die "$1 is missing: $2"; }
+
+need_micromamba() {
+  # Its installer leaves a shell function and this variable, not a program on PATH.
+  if ! has micromamba && [[ -x ${MAMBA_EXE:-} ]]; then PATH=$PATH:${MAMBA_EXE%/*}; fi
+  need micromamba "install it; it fetches Kubernetes and Node from conda-forge."
+}
+
+check_cluster_prerequisites() {
+  [[ $(uname -sm) == 'Linux x86_64' ]] || die "the local cluster needs Linux on x86-64, not $(uname -sm)."
+  need apt-get "the local cluster needs Debian 12 or a system derived from it."
+  need_micromamba
+  local program
+  for program in flock nsenter setsid unshare; do need "$program" "install the package util-linux."; done
+  for program in curl git perl python3; do need "$program" "install the package $program."; done
+  ((EUID == 0)) && return
+  need sudo "the cluster's node must run as root."
+  need newuidmap "install the package uidmap; images are built in a user namespace."
+  grep -qs "^$(id -un):" /etc/subuid ||
+    die "$(id -un) has no range in /etc/subuid, which building images without root needs."
+}
+
+node_is_suitable() {
+  has node && has corepack && node -e '
+    const [major, minor] = process.versions.node.split(".").map(Number);
+    const supported = major === 24 || (major === 22 && minor >= 19);
+    process.exit(supported && process.features.typescript ? 0 : 1);'
+}
+
+# Puts a suitable Node on PATH, from the cache if the machine's will not do.
+use_node() {
+  node_is_suitable && return
+  local prefix=$CACHE/tools/node-24
+  if [[ ! -e $prefix/.complete ]]; then
+    need_micromamba
+    say "Fetching Node 24 from conda-forge"
+    mkdir -p "$CACHE/tools"
+    (
+      flock 9
+      [[ -e $prefix/.complete ]] && exit
+      rm -rf "$prefix"
+      micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge nodejs=24 >&2 &&
+        touch "$prefix/.complete"
+    ) 9>"$prefix.lock" || die "could not fetch Node 24."
+  fi
+  # Only Node's own programs: the prefix also has an openssl and more.
+  mkdir -p "$prefix/only-node"
+  local program
+  for program in node npm npx corepack; do
+    [[ -e $prefix/only-node/$program ]] || ln -s "../bin/$program" "$prefix/only-node/$program"
+  done
+  export PATH=$prefix/only-node:$PATH
+}
+
+# Puts the project's version of Yarn on PATH, and points it at the registry that npm uses.
+use_yarn() {
+  local shims=$CACHE/tools/yarn prefix
+  mkdir -p "$shims"
+  printf '#!/bin/sh\nexec corepack yarn "$@"\n' >"$shims/yarn.$$"
+  chmod +x "$shims/yarn.$$"
+  mv "$shims/yarn.$$" "$shims/yarn"
+  export PATH=$shims:$PATH COREPACK_ENABLE_DOWNLOAD_PROMPT=0
+  if [[ -z ${YARN_NPM_REGISTRY_SERVER:-} ]] && has npm; then
+    YARN_NPM_REGISTRY_SERVER=$(npm config get registry)
+    export YARN_NPM_REGISTRY_SERVER=${YARN_NPM_REGISTRY_SERVER%/}
+  fi
+  # SQLite's driver is compiled against this Node, so that nothing is downloaded from elsewhere.
+  prefix=$(node -p 'path.resolve(process.execPath, "../..")')
+  if [[ -e $prefix/include/node/node.h ]]; then
+    export npm_config_nodedir=$prefix npm_config_build_from_source=true JOBS=${JOBS:-max}
+  fi
+}
+
+# content_hash PATHSPEC...: changes when a file that git does not ignore does.
+content_hash() {
+  (
+    cd "$ROOT" || exit
+    node --version
+    git ls-files -z --cached --others --exclude-standard -- "$@" | sort -zu |
+      while IFS= read -r -d '' file; do
+        if [[ -f $file ]]; then printf '%s\0' "$file"; fi
+      done | xargs -0 sha256sum
+  ) | sha256sum
+}
+
+# unless_current STAMP HASH COMMAND...: runs the command unless it has succeeded for this hash.
+unless_current() {
+  local stamp=$1 hash=$2
+  [[ -f $stamp && $(<"$stamp") == "$hash" ]] && return
+  rm -f "$stamp"
+  "${@:3}" && printf '%s\n' "$hash" >"$stamp"
+}
+
+# quietly COMMAND...: shows the output only if the command fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) && return
+  tail -n 60 <<<"$output" >&2
+  return 1
+}
+
+yarn_install() {
+  need make "install the package build-essential; SQLite's driver is compiled here."
+  need g++ "install the package build-essential; SQLite's driver is compiled here."
+  say "Installing packages; the first time takes some minutes"
+  (cd "$ROOT" && quietly yarn install --immutable)
+}
+
+install_packages() {
+  unless_current "$ROOT/node_modules/.slipway-installed" \
+    "$(content_hash yarn.lock .yarnrc.yml '*package.json')" yarn_install
+}
+
+cluster() { node --no-warnings "$ROOT/packages/dev-cluster/src/cli.ts" "$@"; }
+
+# spawn COMMAND...: starts a job in a process group of its own, and leaves its id in $!.
+spawn() {
+  set -m
+  "$@" </dev/null &
+  set +m
+}
+
+# stop_job PID: ends a spawned job and all that it started, by force after 20 seconds.
+stop_job() {
+  kill -TERM -- "-$1" 2>/dev/null || return 0
+  for _ in {1..100}; do
+    kill -0 -- "-$1" 2>/dev/null || return 0
+    sleep 0.2
+  done
+  kill -KILL -- "-$1" 2>/dev/null || true
+}
