@@ -1,4 +1,5 @@
 export * from './build';
+export * from './builderInfo';
 export * from './buildRun';
 export * from './fields';
 export * from './issuesOf';

@@ -1,0 +1,363 @@
+# Written by `yarn generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: buildruns.slipway.dev
+spec:
+  group: slipway.dev
+  scope: Namespaced
+  names:
+    kind: BuildRun
+    listKind: BuildRunList
+    plural: buildruns
+    singular: buildrun
+    categories:
+      - slipway
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Kind
+          type: string
+          jsonPath: .spec.buildRef.kind
+        - name: Build
+          type: string
+          jsonPath: .spec.buildRef.name
+        - name: State
+          type: string
+          jsonPath: .status.state
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Succeeded")].reason
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Finished
+          type: date
+          jsonPath: .status.finishedAt
+          priority: 1
+        - name: Target
+          type: string
+          jsonPath: .spec.target
+          priority: 1
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Succeeded")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          description: One try at one target of a build.
+          type: object
+          required:
+            - spec
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              required:
+                - buildRef
+              properties:
+                buildRef:
+                  type: object
+                  required:
+                    - kind
+                    - name
+                  description: The build to run.
+                  properties:
+                    kind:
+                      type: string
+                      minLength: 1
+                      maxLength: 63
+                      description: Such as `Pipeline`.
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: Its name, in the run's namespace.
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                target:
+                  description: "Which target to build, where the build has several: `kernel` and `architecture` for a KernelModule."
+                  type: object
+                  additionalProperties:
+                    type: string
+                    maxLength: 253
+                parameters:
+                  description: Values for the build's parameters, by name.
+                  type: object
+                  additionalProperties:
+                    type: string
+                    maxLength: 4096
+                cancel:
+                  description: Set it to stop the run. No other field can change.
+                  type: boolean
+              x-kubernetes-validations:
+                - rule: "has(self.buildRef) ? has(oldSelf.buildRef) && self.buildRef == oldSelf.buildRef : !has(oldSelf.buildRef)"
+                  message: buildRef cannot change; start another run instead
+                - rule: "has(self.target) ? has(oldSelf.target) && self.target == oldSelf.target : !has(oldSelf.target)"
+                  message: target cannot change; start another run instead
+                - rule: "has(self.parameters) ? has(oldSelf.parameters) && self.parameters == oldSelf.parameters : !has(oldSelf.parameters)"
+                  message: parameters cannot change; start another run instead
+                - rule: "!has(oldSelf.cancel) || !oldSelf.cancel || (has(self.cancel) && self.cancel)"
+                  message: cancel cannot be taken back; start another run instead
+            status:
+              type: object
+              required:
+                - state
+              properties:
+                state:
+                  type: string
+                  enum:
+                    - Queued
+                    - Running
+                    - Succeeded
+                    - Failed
+                    - Cancelled
+                number:
+                  description: Counts the build's runs from 1.
+                  type: integer
+                startedAt:
+                  type: string
+                  format: date-time
+                finishedAt:
+                  type: string
+                  format: date-time
+                build:
+                  description: The build as it was when the run started.
+                  type: object
+                  required:
+                    - uid
+                    - generation
+                    - spec
+                  properties:
+                    uid:
+                      type: string
+                    generation:
+                      type: integer
+                    spec:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                target:
+                  type: object
+                  additionalProperties:
+                    type: string
+                parameters:
+                  description: With defaults filled in.
+                  type: object
+                  additionalProperties:
+                    type: string
+                inputHash:
+                  type: string
+                inputs:
+                  description: The immutable copies that the run mounts.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - kind
+                      - name
+                      - copy
+                    properties:
+                      kind:
+                        type: string
+                        enum:
+                          - ConfigMap
+                          - Secret
+                      name:
+                        type: string
+                      copy:
+                        type: string
+                phases:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - state
+                      - steps
+                    properties:
+                      name:
+                        type: string
+                      state:
+                        type: string
+                        enum:
+                          - Pending
+                          - Running
+                          - Succeeded
+                          - Failed
+                          - Cancelled
+                          - Skipped
+                      startedAt:
+                        type: string
+                        format: date-time
+                      finishedAt:
+                        type: string
+                        format: date-time
+                      steps:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - name
+                            - state
+                          properties:
+                            name:
+                              type: string
+                            state:
+                              type: string
+                              enum:
+                                - Pending
+                                - Running
+                                - Succeeded
+                                - Failed
+                                - Cancelled
+                                - Skipped
+                            startedAt:
+                              type: string
+                              format: date-time
+                            finishedAt:
+                              type: string
+                              format: date-time
+                            exitCode:
+                              type: integer
+                      child:
+                        description: The Pod or Job that does the work.
+                        type: object
+                        required:
+                          - kind
+                          - name
+                          - uid
+                        properties:
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          uid:
+                            type: string
+                waiting:
+                  type: object
+                  required:
+                    - reason
+                    - message
+                  properties:
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                failure:
+                  type: object
+                  required:
+                    - reason
+                    - message
+                    - hint
+                  properties:
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    hint:
+                      type: string
+                      description: What to do about it.
+                    phase:
+                      type: string
+                    step:
+                      type: string
+                outputs:
+                  type: object
+                  required:
+                    - images
+                    - files
+                  properties:
+                    images:
+                      type: array
+                      description: The images that the run pushed.
+                      items:
+                        type: object
+                        required:
+                          - reference
+                          - digest
+                        properties:
+                          reference:
+                            type: string
+                          digest:
+                            type: string
+                            pattern: ^sha256:[0-9a-f]{64}$
+                    files:
+                      type: array
+                      description: The files that the run made.
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - size
+                          - sha256
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z0-9][-A-Za-z0-9._+]*$
+                          size:
+                            type: integer
+                            minimum: 0
+                          sha256:
+                            type: string
+                            pattern: ^[0-9a-f]{64}$
+                    artifact:
+                      description: The OCI artifact whose blobs are those files.
+                      type: object
+                      required:
+                        - reference
+                        - digest
+                      properties:
+                        reference:
+                          type: string
+                        digest:
+                          type: string
+                          pattern: ^sha256:[0-9a-f]{64}$
+                    sources:
+                      description: The images that the run started from.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - reference
+                          - digest
+                        properties:
+                          reference:
+                            type: string
+                          digest:
+                            type: string
+                            pattern: ^sha256:[0-9a-f]{64}$
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                      lastTransitionTime:
+                        type: string
+                        format: date-time

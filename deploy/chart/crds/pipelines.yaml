@@ -1,0 +1,454 @@
+# Written by `yarn generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: pipelines.slipway.dev
+spec:
+  group: slipway.dev
+  scope: Namespaced
+  names:
+    kind: Pipeline
+    listKind: PipelineList
+    plural: pipelines
+    singular: pipeline
+    categories:
+      - slipway
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].reason
+        - name: Last run
+          type: string
+          jsonPath: .status.lastRun.name
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Entity
+          type: string
+          jsonPath: .metadata.annotations.slipway\.dev/entity
+          priority: 1
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          description: Runs steps in order, in one workspace.
+          type: object
+          required:
+            - spec
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              required:
+                - steps
+              properties:
+                runPolicy:
+                  description: "When a run starts by itself: whenever an input changes, once, or never."
+                  type: string
+                  enum:
+                    - OnChange
+                    - OnCreate
+                    - Manual
+                timeout:
+                  description: "How long a run may take. Default: `1h`."
+                  type: string
+                  maxLength: 24
+                  pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
+                parameters:
+                  description: Values that each run can choose.
+                  maxItems: 50
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        description: "Steps see it as `PARAM_<NAME>`: upper case, `-` as `_`."
+                        pattern: ^[A-Za-z][-A-Za-z0-9_]*$
+                      description:
+                        description: Shown in the form.
+                        type: string
+                        maxLength: 1024
+                      default:
+                        description: Without a default, every run must give a value.
+                        type: string
+                        maxLength: 4096
+                      enum:
+                        description: The only values allowed.
+                        minItems: 1
+                        maxItems: 100
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 4096
+                resources:
+                  description: Compute resources for each step.
+                  type: object
+                  properties:
+                    requests:
+                      description: Reserved for a step.
+                      type: object
+                      properties:
+                        cpu:
+                          description: Cores, such as `500m`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        memory:
+                          description: Bytes, such as `2Gi`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        ephemeral-storage:
+                          description: Bytes of scratch space.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                    limits:
+                      description: The most a step gets.
+                      type: object
+                      properties:
+                        cpu:
+                          description: Cores, such as `500m`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        memory:
+                          description: Bytes, such as `2Gi`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        ephemeral-storage:
+                          description: Bytes of scratch space.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                nodeSelector:
+                  description: Labels of the nodes where pods may run.
+                  type: object
+                  additionalProperties:
+                    type: string
+                tolerations:
+                  description: Taints that the pods tolerate.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      key:
+                        type: string
+                      operator:
+                        type: string
+                        enum:
+                          - Equal
+                          - Exists
+                      value:
+                        type: string
+                      effect:
+                        type: string
+                        enum:
+                          - NoSchedule
+                          - PreferNoSchedule
+                          - NoExecute
+                      tolerationSeconds:
+                        type: integer
+                serviceAccountName:
+                  description: A service account that the namespace's rules list. Without one, no token is mounted.
+                  type: string
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                imagePullSecrets:
+                  description: Docker config Secrets for pulling images.
+                  maxItems: 10
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 253
+                        description: Its name, in the build's namespace.
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                steps:
+                  minItems: 1
+                  maxItems: 50
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  description: Run in order, in the shared folder `/workspace`.
+                  items:
+                    type: object
+                    required:
+                      - name
+                    x-kubernetes-validations:
+                      - rule: "!(has(self.script) && has(self.command))"
+                        message: set either script or command, not both
+                      - rule: has(self.script) || has(self.command) || has(self.image)
+                        message: set script or command, or an image with an entrypoint
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        description: Unique in the pipeline.
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      image:
+                        description: "Default: the toolbox image."
+                        type: string
+                        maxLength: 512
+                        pattern: ^[^-\s][^\s]*$
+                      script:
+                        description: Run by `/bin/sh -e`, or by the program on its `#!` line. The image needs `/bin/sh` either way.
+                        type: string
+                        minLength: 1
+                        maxLength: 32768
+                      command:
+                        description: A program and its arguments. `$(NAME)` expands a variable.
+                        minItems: 1
+                        type: array
+                        items:
+                          type: string
+                      args:
+                        description: Further arguments, for the command or the script.
+                        type: array
+                        items:
+                          type: string
+                      env:
+                        description: Environment variables.
+                        maxItems: 100
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - name
+                          x-kubernetes-validations:
+                            - rule: "!(has(self.value) && has(self.valueFrom))"
+                              message: set either value or valueFrom
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: The variable's name.
+                              pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                            value:
+                              description: Its value. `$(NAME)` expands a parameter or an earlier one.
+                              type: string
+                              maxLength: 32768
+                            valueFrom:
+                              description: Where to read its value.
+                              type: object
+                              x-kubernetes-validations:
+                                - rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
+                                  message: set either secretKeyRef or configMapKeyRef
+                              properties:
+                                secretKeyRef:
+                                  description: "A Secret labelled `slipway.dev/secret: build`."
+                                  type: object
+                                  required:
+                                    - name
+                                    - key
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 253
+                                      description: Its name, in the build's namespace.
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                    key:
+                                      type: string
+                                      maxLength: 253
+                                      description: The key that holds the value.
+                                      pattern: ^[-._a-zA-Z0-9]+$
+                                configMapKeyRef:
+                                  description: A ConfigMap.
+                                  type: object
+                                  required:
+                                    - name
+                                    - key
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 253
+                                      description: Its name, in the build's namespace.
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                    key:
+                                      type: string
+                                      maxLength: 253
+                                      description: The key that holds the value.
+                                      pattern: ^[-._a-zA-Z0-9]+$
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                observedGeneration:
+                  type: integer
+                lastRun:
+                  type: object
+                  required:
+                    - id
+                    - name
+                    - state
+                    - createdAt
+                  properties:
+                    id:
+                      type: string
+                    name:
+                      type: string
+                    number:
+                      type: integer
+                    state:
+                      type: string
+                      enum:
+                        - Queued
+                        - Running
+                        - Succeeded
+                        - Failed
+                        - Cancelled
+                    createdAt:
+                      type: string
+                      format: date-time
+                    finishedAt:
+                      type: string
+                      format: date-time
+                lastRunNumber:
+                  type: integer
+                targets:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - target
+                      - state
+                      - reason
+                      - message
+                      - attempt
+                    properties:
+                      target:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      state:
+                        type: string
+                        enum:
+                          - Pending
+                          - Running
+                          - Succeeded
+                          - Failed
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      inputHash:
+                        description: The inputs that were last built or tried.
+                        type: string
+                      attempt:
+                        type: integer
+                        description: How many automatic runs the target has had.
+                      outOfDate:
+                        description: The inputs have changed since the last run.
+                        type: boolean
+                      lastRun:
+                        type: object
+                        required:
+                          - id
+                          - name
+                          - state
+                          - createdAt
+                        properties:
+                          id:
+                            type: string
+                          name:
+                            type: string
+                          number:
+                            type: integer
+                          state:
+                            type: string
+                            enum:
+                              - Queued
+                              - Running
+                              - Succeeded
+                              - Failed
+                              - Cancelled
+                          createdAt:
+                            type: string
+                            format: date-time
+                          finishedAt:
+                            type: string
+                            format: date-time
+                      image:
+                        type: string
+                      digest:
+                        type: string
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                      lastTransitionTime:
+                        type: string
+                        format: date-time

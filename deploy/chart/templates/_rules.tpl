@@ -1,0 +1,142 @@
+{{/* Written by `yarn generate`. Do not edit. */}}
+
+{{- define "slipway.rules.buildNamespace" -}}
+- apiGroups:
+    - slipway.dev
+  resources:
+    - pipelines
+  verbs:
+    - get
+    - list
+    - watch
+    - create
+    - update
+    - patch
+    - delete
+- apiGroups:
+    - slipway.dev
+  resources:
+    - buildruns
+  verbs:
+    - get
+    - list
+    - watch
+    - create
+    - update
+    - patch
+    - delete
+- apiGroups:
+    - slipway.dev
+  resources:
+    - pipelines/status
+    - buildruns/status
+  verbs:
+    - update
+- apiGroups:
+    - ""
+  resources:
+    - pods
+  verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+- apiGroups:
+    - ""
+  resources:
+    - pods/log
+  verbs:
+    - get
+- apiGroups:
+    - batch
+  resources:
+    - jobs
+  verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+- apiGroups:
+    - ""
+  resources:
+    - persistentvolumeclaims
+  verbs:
+    - get
+    - list
+    - watch
+    - create
+    - delete
+- apiGroups:
+    - ""
+  resources:
+    - configmaps
+    - secrets
+  verbs:
+    - get
+    - list
+    - watch
+    - create
+    - update
+    - delete
+- apiGroups:
+    - ""
+  resources:
+    - events
+  verbs:
+    - create
+    - patch
+{{- end }}
+
+{{- define "slipway.rules.systemNamespace" -}}
+- apiGroups:
+    - coordination.k8s.io
+  resources:
+    - leases
+  verbs:
+    - create
+- apiGroups:
+    - coordination.k8s.io
+  resources:
+    - leases
+  resourceNames:
+    - slipway
+  verbs:
+    - get
+    - update
+- apiGroups:
+    - slipway.dev
+  resources:
+    - builderinfos
+  verbs:
+    - list
+    - watch
+    - create
+    - delete
+- apiGroups:
+    - slipway.dev
+  resources:
+    - builderinfos/status
+  verbs:
+    - update
+{{- end }}
+
+{{- define "slipway.rules.cluster" -}}
+- apiGroups:
+    - ""
+  resources:
+    - nodes
+  verbs:
+    - list
+    - watch
+- apiGroups:
+    - kpack.io
+  resources:
+    - clusterbuilders
+  verbs:
+    - list
+    - watch
+{{- end }}

@@ -1,0 +1,87 @@
+import { API_GROUP } from '@slipway/backstage-plugin-slipway-common';
+import { builderInfoType, clusterBuilderType } from '../builders/resources';
+import { buildRunType } from './resources';
+
+/** The Lease in the system namespace that chooses a cluster's leader. */
+export const LEASE_NAME = 'slipway';
+
+export interface Right {
+  group: string;
+  resources: string[];
+  verbs: string[];
+  /** Only the object of this name. */
+  name?: string;
+}
+
+export interface RequiredRights {
+  buildNamespace: Right[];
+  systemNamespace: Right[];
+  cluster: Right[];
+}
+
+const READ = ['get', 'list', 'watch'];
+
+/** All that the backend may do. The chart's rules and the health check come from it. */
+export function requiredRights(
+  kinds: Array<{ plural: string }>,
+): RequiredRights {
+  const builds = kinds.map(({ plural }) => plural).sort();
+  const runs = buildRunType.plural;
+  return {
+    buildNamespace: [
+      right(API_GROUP, builds, [
+        ...READ,
+        'create',
+        'update',
+        'patch',
+        'delete',
+      ]),
+      right(
+        API_GROUP,
+        [runs],
+        [...READ, 'create', 'update', 'patch', 'delete'],
+      ),
+      right(API_GROUP, [...builds, runs].map(statusOf), ['update']),
+      right('', ['pods'], [...READ, 'create', 'patch', 'delete']),
+      right('', ['pods/log'], ['get']),
+      right('batch', ['jobs'], [...READ, 'create', 'patch', 'delete']),
+      right('', ['persistentvolumeclaims'], [...READ, 'create', 'delete']),
+      right(
+        '',
+        ['configmaps', 'secrets'],
+        [...READ, 'create', 'update', 'delete'],
+      ),
+      right('', ['events'], ['create', 'patch']),
+    ],
+    systemNamespace: [
+      // RBAC cannot limit `create` to one name.
+      right('coordination.k8s.io', ['leases'], ['create']),
+      {
+        ...right('coordination.k8s.io', ['leases'], ['get', 'update']),
+        name: LEASE_NAME,
+      },
+      right(
+        API_GROUP,
+        [builderInfoType.plural],
+        ['list', 'watch', 'create', 'delete'],
+      ),
+      right(API_GROUP, [statusOf(builderInfoType.plural)], ['update']),
+    ],
+    cluster: [
+      right('', ['nodes'], ['list', 'watch']),
+      right(
+        clusterBuilderType.group,
+        [clusterBuilderType.plural],
+        ['list', 'watch'],
+      ),
+    ],
+  };
+}
+
+function right(group: string, resources: string[], verbs: string[]): Right {
+  return { group, resources, verbs };
+}
+
+function statusOf(resource: string): string {
+  return `${resource}/status`;
+}
