@@ -19,7 +19,7 @@ import type {
 } from './KubeClient';
 import type { ApiRequest, Transport } from './Transport';
 import { readWatchEvents } from './readWatchEvents';
-import { collectionPath, objectPath } from './resourcePath';
+import { apiPath, collectionPath, objectPath } from './resourcePath';
 
 const PAGE_SIZE = 500;
 const MIN_WATCH_SECONDS = 300;
@@ -166,6 +166,21 @@ export class HttpKubeClient implements KubeClient {
       { method: 'GET', path, query, signal },
       idleMs,
     );
+  }
+
+  async discover(
+    api: Pick<ResourceType, 'group' | 'version'>,
+    { signal }: RequestOptions = {},
+  ): Promise<string[]> {
+    try {
+      const { resources } = await this.transport.json<{
+        resources: { name: string }[];
+      }>({ method: 'GET', path: apiPath(api), signal });
+      return resources.map(({ name }) => name);
+    } catch (error) {
+      if (isNotFound(error)) return [];
+      throw error;
+    }
   }
 
   close(): Promise<void> {

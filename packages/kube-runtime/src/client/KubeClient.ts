@@ -108,6 +108,12 @@ export interface KubeClient {
    */
   streamLog(options: LogOptions): Promise<AsyncIterable<Uint8Array>>;
 
+  /** The resources of an API group's version, subresources included. It needs no rights. */
+  discover(
+    api: Pick<ResourceType, 'group' | 'version'>,
+    options?: RequestOptions,
+  ): Promise<string[]>;
+
   /** Ends every request and stream, and closes the connections. */
   close(): Promise<void>;
 }

@@ -1,10 +1,17 @@
 import { KubeError } from '../errors';
 import type { ObjectKey } from '../objects';
-import { type ResourceType, apiVersionOf } from '../resourceTypes';
+import type { ResourceType } from '../resourceTypes';
+
+export function apiPath({
+  group,
+  version,
+}: Pick<ResourceType, 'group' | 'version'>): string {
+  return group ? `/apis/${group}/${version}` : `/api/${version}`;
+}
 
 /** Without a namespace, the path covers all of them. */
 export function collectionPath(type: ResourceType, namespace?: string): string {
-  const root = `/${type.group ? 'apis' : 'api'}/${apiVersionOf(type)}`;
+  const root = apiPath(type);
   return type.namespaced && namespace !== undefined
     ? `${root}/namespaces/${segment('namespace', namespace)}/${type.plural}`
     : `${root}/${type.plural}`;

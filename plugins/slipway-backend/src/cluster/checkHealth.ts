@@ -1,0 +1,91 @@
+import {
+  API_GROUP,
+  type ClusterHealth,
+  type MissingRight,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { KubeClient } from '@slipway/kube-runtime';
+import { builderInfoType } from '../builders/resources';
+import { findMissingRights } from './findMissingRights';
+import { requiredRights } from './requiredRights';
+import { buildRunType } from './resources';
+
+const TIMEOUT_MS = 10_000;
+const SCOPES_AT_ONCE = 8;
+
+export interface HealthCheckOptions {
+  client: KubeClient;
+  config: {
+    name: string;
+    systemNamespace: string;
+    namespaces: Array<{ name: string }>;
+  };
+  kinds: Array<{ plural: string }>;
+  /** The identity that holds the Lease. */
+  leader?: string;
+}
+
+/** Asks the cluster what Slipway lacks there. It needs no rights, and never rejects. */
+export async function checkHealth(
+  options: HealthCheckOptions,
+): Promise<ClusterHealth> {
+  const {
+    config: { name },
+    leader,
+  } = options;
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  try {
+    const missing = await missingCrds(options, signal);
+    return {
+      name,
+      reachable: true,
+      crds: { installed: missing.length === 0, missing },
+      missingRights: await missingRights(options, signal),
+      leader,
+    };
+  } catch (error) {
+    return {
+      name,
+      reachable: false,
+      error: signal.aborted
+        ? `The cluster did not answer within ${TIMEOUT_MS / 1000} s`
+        : (error as Error).message,
+      crds: { installed: false, missing: [] },
+      missingRights: [],
+      leader,
+    };
+  }
+}
+
+async function missingCrds(
+  { client, kinds }: HealthCheckOptions,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const served = await client.discover(buildRunType, { signal });
+  return [...kinds, buildRunType, builderInfoType]
+    .filter(({ plural }) => !served.includes(plural))
+    .map(({ plural }) => `${plural}.${API_GROUP}`);
+}
+
+async function missingRights(
+  { client, config, kinds }: HealthCheckOptions,
+  signal: AbortSignal,
+): Promise<MissingRight[]> {
+  const required = requiredRights(kinds);
+  const scopes = [
+    { rights: required.cluster },
+    { namespace: config.systemNamespace, rights: required.systemNamespace },
+    ...config.namespaces.map(({ name }) => ({
+      namespace: name,
+      rights: required.buildNamespace,
+    })),
+  ];
+  const missing: MissingRight[] = [];
+  for (let start = 0; start < scopes.length; start += SCOPES_AT_ONCE) {
+    const batch = scopes.slice(start, start + SCOPES_AT_ONCE);
+    const found = await Promise.all(
+      batch.map(scope => findMissingRights(client, { ...scope, signal })),
+    );
+    missing.push(...found.flat());
+  }
+  return missing;
+}
