@@ -28,7 +28,7 @@ check_cluster_prerequisites() {
   need_micromamba
   local program
   for program in flock nsenter setsid unshare; do need "$program" "install the package util-linux."; done
-  for program in curl git perl python3; do need "$program" "install the package $program."; done
+  for program in curl perl python3; do need "$program" "install the package $program."; done
   ((EUID == 0)) && return
   need sudo "the cluster's node must run as root."
   need newuidmap "install the package uidmap; images are built in a user namespace."
@@ -87,15 +87,13 @@ use_yarn() {
   fi
 }
 
-# content_hash PATHSPEC...: changes when a file that git does not ignore does.
+# content_hash PATH...: changes with Node's version and with any source file below these paths.
 content_hash() {
   (
     cd "$ROOT" || exit
     node --version
-    git ls-files -z --cached --others --exclude-standard -- "$@" | sort -zu |
-      while IFS= read -r -d '' file; do
-        if [[ -f $file ]]; then printf '%s\0' "$file"; fi
-      done | xargs -0 sha256sum
+    find "$@" \( -name node_modules -o -name dist \) -prune -o -type f ! -name '*.test.*' -print0 |
+      sort -z | xargs -0 sha256sum
   ) | sha256sum
 }
 
@@ -124,22 +122,27 @@ yarn_install() {
 
 install_packages() {
   unless_current "$ROOT/node_modules/.slipway-installed" \
-    "$(content_hash yarn.lock .yarnrc.yml '*package.json')" yarn_install
+    "$(cd "$ROOT" && content_hash yarn.lock .yarnrc.yml package.json {packages,plugins}/*/package.json)" yarn_install
 }
 
 cluster() { node --no-warnings "$ROOT/packages/dev-cluster/src/cli.ts" "$@"; }
 
+port_is_busy() { (: <>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
+
 # spawn COMMAND...: starts a job in a process group of its own, and leaves its id in $!.
+# The job does not inherit descriptor 9, on which these scripts hold their locks.
 spawn() {
   set -m
-  "$@" </dev/null &
+  "$@" </dev/null 9>&- &
   set +m
 }
 
-# stop_job PID: ends a spawned job and all that it started, by force after 20 seconds.
+is_running() { kill -0 "$1" 2>/dev/null; }
+
+# stop_job PID: ends a spawned job and all that it started, by force after 30 seconds.
 stop_job() {
   kill -TERM -- "-$1" 2>/dev/null || return 0
-  for _ in {1..100}; do
+  for _ in {1..150}; do
     kill -0 -- "-$1" 2>/dev/null || return 0
     sleep 0.2
   done

@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { down } from './cluster/down.ts';
 import { addressesOf } from './cluster/network.ts';
 import { shellExports } from './cluster/shellExports.ts';
-import { runningCluster } from './cluster/state.ts';
+import { isReachable, runningCluster } from './cluster/state.ts';
 import { up } from './cluster/up.ts';
 import {
   buildImage,
@@ -13,12 +13,14 @@ import {
 import { publishImages } from './images/publishImages.ts';
 import { messageOf, report } from './system/report.ts';
 import { kubernetesTools } from './system/tools.ts';
+import { waitFor } from './system/waitFor.ts';
 
 const USAGE = `Usage: scripts/cluster COMMAND [--name NAME]
 
   up [--network 10.N] [--owner PID]  start a cluster and print its shell exports
   env                                print the shell exports of a running cluster
   images [IMAGE...]                  build and push images, and print their references
+  wait                               return when the cluster has stopped
   down                               remove a cluster
   prepare                            fetch the tools and build the images; needs no cluster
 
@@ -55,6 +57,13 @@ async function main(): Promise<string> {
       const images = imageNames(rest);
       const { registry } = addressesOf(runningCluster(name).network);
       return `${(await publishImages(registry, images)).join('\n')}\n`;
+    }
+    case 'wait': {
+      const cluster = runningCluster(name);
+      await waitFor('the cluster to stop', () => !isReachable(cluster), {
+        timeoutMs: Infinity,
+      });
+      return '';
     }
     case 'down':
       await down(name);

@@ -24,7 +24,9 @@ export async function writeConfig(cluster: ClusterState): Promise<void> {
   await openssl('genrsa', '-out', 'service-accounts.key', '2048');
   await openssl(
     ...'req -x509 -newkey rsa:2048 -nodes -days 365'.split(' '),
-    ...'-keyout tls.key -out tls.crt -subj /CN=slipway-local -addext'.split(' '),
+    ...'-keyout tls.key -out tls.crt -subj /CN=slipway-local -addext'.split(
+      ' ',
+    ),
     `subjectAltName=IP:${addresses.node},IP:${addresses.apiService}`,
   );
 

@@ -21,7 +21,10 @@ export type DebianRecipe = {
 };
 
 /** A Debian 12 root filesystem. Without root, mmdebstrap builds it in a user namespace. */
-export function debianLayer(name: string, recipe: DebianRecipe): Promise<Layer> {
+export function debianLayer(
+  name: string,
+  recipe: DebianRecipe,
+): Promise<Layer> {
   const options = [
     `--variant=${recipe.variant}`,
     `--include=${recipe.packages.join(',')}`,

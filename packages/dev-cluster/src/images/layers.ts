@@ -49,7 +49,9 @@ export function tarFolder(folder: string, tarFile: string): Promise<string> {
 }
 
 export function kernelsIn(listing: string): string[] {
-  const folders = listing.matchAll(/^\.\/(?:usr\/)?lib\/modules\/([^/\n]+)\/$/gm);
+  const folders = listing.matchAll(
+    /^\.\/(?:usr\/)?lib\/modules\/([^/\n]+)\/$/gm,
+  );
   return Array.from(folders, match => match[1]).sort();
 }
 

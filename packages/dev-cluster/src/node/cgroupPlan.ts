@@ -7,8 +7,7 @@ export const NEEDED_CONTROLLERS = ['cpu', 'cpuset', 'memory', 'pids'];
 export type Hierarchy = { controllers: string; group: string };
 
 export type CgroupPlan =
-  | { version: 1; hierarchies: Hierarchy[] }
-  | { version: 2; group: string };
+  { version: 1; hierarchies: Hierarchy[] } | { version: 2; group: string };
 
 export type CgroupFacts = {
   /** The text of `/proc/self/cgroup`. */
@@ -74,7 +73,9 @@ function delegatesAll(group: string, facts: CgroupFacts): boolean {
 
 // In a container, only a part of the tree may be mounted.
 function folderOf(mount: Mount, path: string): string {
-  const below = path.startsWith(mount.root) ? path.slice(mount.root.length) : '';
+  const below = path.startsWith(mount.root)
+    ? path.slice(mount.root.length)
+    : '';
   return join(mount.point, ...below.split('/').filter(part => part !== '..'));
 }
 
@@ -83,7 +84,9 @@ function parseMounts(mountinfo: string): Mount[] {
     .trim()
     .split('\n')
     .map(line => {
-      const [mount, filesystem] = line.split(' - ').map(half => half.split(' '));
+      const [mount, filesystem] = line
+        .split(' - ')
+        .map(half => half.split(' '));
       return {
         root: mount[3],
         point: mount[4],

@@ -111,7 +111,14 @@ function spawnNode(cluster: ClusterState, plan: CgroupPlan): ChildProcess {
     [
       ...['-c', JOIN_CGROUPS, 'sh', ...groupsOf(plan), '--'],
       ...'unshare --net --pid --mount-proc --cgroup --uts --ipc'.split(' '),
-      ...['--kill-child', 'bash', '--norc', '-c', FIRST_PROCESS, 'slipway-node'],
+      ...[
+        '--kill-child',
+        'bash',
+        '--norc',
+        '-c',
+        FIRST_PROCESS,
+        'slipway-node',
+      ],
       ...nodeCommand('boot', cluster.folder),
     ],
     { stdio: ['pipe', 'pipe', 'inherit'] },

@@ -54,7 +54,9 @@ export function bootIso(
         resolve(shown());
         return;
       }
-      const ending = qemu.killed ? `${timeoutMs / 1000} s passed` : 'QEMU ended';
+      const ending = qemu.killed
+        ? `${timeoutMs / 1000} s passed`
+        : 'QEMU ended';
       reject(
         new Error(
           `${ending} before the console showed ${missing().join(' and ')}:\n${shown().slice(-4000)}`,

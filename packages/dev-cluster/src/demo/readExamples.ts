@@ -1,0 +1,47 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parseAllDocuments } from 'yaml';
+
+const PLACEHOLDER_REGISTRY = 'registry.example.com';
+
+export type Manifest = {
+  apiVersion: string;
+  kind: string;
+  metadata?: { name?: string; namespace?: string };
+  status?: object;
+};
+
+/** The Kubernetes manifests in each example's folder, CRDs first, pointed at the real registry. */
+export async function readExamples(
+  folder: string,
+  registry: string,
+): Promise<Manifest[]> {
+  const files = (await readdir(folder, { recursive: true }))
+    .filter(file => /^[^/]+\/[^/]+\.yaml$/.test(file))
+    .filter(file => !file.endsWith('/catalog-info.yaml'))
+    .sort();
+  const isCrd = (file: string): boolean => file.endsWith('.crd.yaml');
+  const ordered = [...files.filter(isCrd), ...files.filter(f => !isCrd(f))];
+
+  const manifests: Manifest[] = [];
+  for (const file of ordered) {
+    const text = await readFile(join(folder, file), 'utf8');
+    for (const document of parseAllDocuments(
+      text.replaceAll(PLACEHOLDER_REGISTRY, registry),
+    )) {
+      const [error] = document.errors;
+      if (error) throw new Error(`${file} is not valid YAML: ${error.message}`);
+      const value = document.toJS();
+      if (isKubernetesManifest(value)) manifests.push(value);
+    }
+  }
+  return manifests;
+}
+
+function isKubernetesManifest(value?: Partial<Manifest>): value is Manifest {
+  return (
+    typeof value?.kind === 'string' &&
+    typeof value.apiVersion === 'string' &&
+    !value.apiVersion.includes('backstage.io/')
+  );
+}
