@@ -1,5 +1,4 @@
 import {
-  apiVersionOf,
   type Change,
   isUnknownType,
   type KubeClient,
@@ -97,7 +96,7 @@ export class BuilderReconciler {
       ? `${builderName.slice(0, 240).replace(/[.-]+$/, '')}-${uid.slice(0, 8)}`
       : builderName;
     const owner = {
-      apiVersion: apiVersionOf(clusterBuilderType),
+      apiVersion: builder.apiVersion!,
       kind: clusterBuilderType.kind,
       name: builderName,
       uid,
