@@ -1,4 +1,10 @@
 import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
+import { kernelModuleKind } from './kernelModule/kernelModuleKind';
+import { osArtifactKind } from './osArtifact/osArtifactKind';
 import { pipelineKind } from './pipeline/pipelineKind';
 
-export const builtInKinds: BuildKind[] = [pipelineKind];
+export const builtInKinds: BuildKind[] = [
+  osArtifactKind,
+  kernelModuleKind,
+  pipelineKind,
+];

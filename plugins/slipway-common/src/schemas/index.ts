@@ -3,5 +3,7 @@ export * from './builderInfo';
 export * from './buildRun';
 export * from './fields';
 export * from './issuesOf';
+export * from './kernelModule';
+export * from './osArtifact';
 export * from './parameters';
 export * from './pipeline';

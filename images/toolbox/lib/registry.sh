@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# Pulling and pushing with skopeo and buildah. Needs report.sh.
+
+# Reads SLIPWAY_REGISTRIES, and merges the Docker configs mounted under /slipway/auth.
+configure_registries() {
+  local registries=${SLIPWAY_REGISTRIES:-[]} host configs
+  TOOL_CONFIG=$(mktemp --directory)
+  export CONTAINERS_REGISTRIES_CONF=$TOOL_CONFIG/registries.conf
+  export REGISTRY_AUTH_FILE=$TOOL_CONFIG/auth.json
+
+  jq --raw-output '"unqualified-search-registries = [\"docker.io\"]",
+    (.[] | select(.insecure) | "[[registry]]\nlocation = \(.host | tojson)\ninsecure = true")' \
+    <<<"$registries" >"$CONTAINERS_REGISTRIES_CONF"
+
+  for host in $(jq --raw-output '.[] | select(.caData) | .host' <<<"$registries"); do
+    mkdir -p "/etc/containers/certs.d/$host"
+    jq --raw-output --arg host "$host" 'first(.[] | select(.host == $host) | .caData)
+      | if startswith("-----") then . else @base64d end' \
+      <<<"$registries" >"/etc/containers/certs.d/$host/ca.crt"
+  done
+
+  mapfile -t configs < <(compgen -G '/slipway/auth/*/config.json' | sort)
+  jq --slurp '{auths: (map(.auths // {}) | add // {})}' "${configs[@]}" \
+    </dev/null >"$REGISTRY_AUTH_FILE" 2>/dev/null ||
+    fail InvalidCredentials 'A registry Secret does not hold a Docker config.' \
+      'Make it with kubectl create secret docker-registry.'
+}
+
+# add_password IMAGE USER PASSWORD_FILE
+add_password() {
+  jq --arg host "${1%%/*}" --arg user "$2" --rawfile password "$3" \
+    '.auths[$host] = {auth: ("\($user):\($password | sub("\r?\n$"; ""))" | @base64)}' \
+    "$REGISTRY_AUTH_FILE" >"$REGISTRY_AUTH_FILE.new"
+  mv "$REGISTRY_AUTH_FILE.new" "$REGISTRY_AUTH_FILE"
+}
+
+# Runs skopeo, and on failure leaves its last words in SKOPEO_ERROR.
+run_skopeo() {
+  skopeo --insecure-policy --registries-conf "$CONTAINERS_REGISTRIES_CONF" "$@" \
+    2>"$TOOL_CONFIG/errors" && return
+  cat "$TOOL_CONFIG/errors" >&2
+  SKOPEO_ERROR=$(tail -n 1 "$TOOL_CONFIG/errors" | sed -E 's/.*msg="(.*)"$/\1/; s/\\"/"/g')
+  [[ $SKOPEO_ERROR != *'no space left'* ]] ||
+    fail VolumeFull 'The work volume is full.' 'Give the build a larger volume.'
+  return 1
+}
+
+pull_failed() {
+  fail ImagePullFailed "Could not pull $1: $SKOPEO_ERROR" \
+    'Check the name and tag. A private image needs imagePullSecrets.'
+}
+
+# pull_image REFERENCE LAYOUT: fetches it as LAYOUT:image, and sets PULLED_DIGEST.
+pull_image() {
+  local reference=$1 platform=() name=${1%@*}
+  [[ -z ${ARCH:-} ]] || platform=(--override-arch "$ARCH")
+  [[ ${name##*/} != *:* ]] || name=${name%:*}
+  # skopeo takes a tag or a digest, never both.
+  [[ $reference != *@* ]] || reference=$name@${reference#*@}
+
+  say "Pulling $1"
+  run_skopeo inspect --raw "docker://$reference" >"$TOOL_CONFIG/manifest" || pull_failed "$1"
+  PULLED_DIGEST=$(digest_of "$TOOL_CONFIG/manifest")
+  run_skopeo "${platform[@]}" copy --retry-times 2 --remove-signatures \
+    "docker://$name@$PULLED_DIGEST" "oci:$2:image" || pull_failed "$1"
+}
+
+# push_image LAYOUT REFERENCE [FLAG...]: pushes LAYOUT:image, and sets PUSHED_DIGEST.
+push_image() {
+  say "Pushing $2"
+  run_skopeo copy --digestfile "$TOOL_CONFIG/digest" "${@:3}" "oci:$1:image" "docker://$2" ||
+    fail PushFailed "Could not push $2: $SKOPEO_ERROR" \
+      'Check that the registry is up, and that the credentials may push there.'
+  PUSHED_DIGEST=$(<"$TOOL_CONFIG/digest")
+  say "Pushed $PUSHED_DIGEST"
+}
+
+digest_of() { printf 'sha256:%s' "$(sha256sum <"$1" | cut -d' ' -f1)"; }

@@ -1,0 +1,169 @@
+import { RE2JS } from 're2js';
+import { z } from 'zod';
+import { buildSpecSchema } from './build';
+import {
+  imageTemplateSchema,
+  LIST_KEYED_BY_NAME,
+  localRefSchema,
+  stringMapSchema,
+  uniqueNames,
+} from './fields';
+
+const ONE_MATCHER = 'set either literal or regexp';
+
+const absolutePathSchema = z
+  .string()
+  .max(1024)
+  .regex(/^\/[^\n]*$/, 'must be an absolute path')
+  .refine(path => !path.split('/').includes('..'), 'must not hold ".."');
+
+const regexpSchema = z
+  .string()
+  .min(1)
+  .max(512)
+  .superRefine((pattern, context) => {
+    try {
+      RE2JS.compile(pattern);
+    } catch (error) {
+      context.addIssue({
+        code: 'custom',
+        message: `must be an RE2 expression (${(error as Error).message})`,
+      });
+    }
+  });
+
+const buildSchema = z.strictObject({
+  dockerfileConfigMap: localRefSchema
+    .optional()
+    .describe('Its key `dockerfile` is built, with all its keys as context.'),
+  buildArgs: z
+    .array(
+      z.strictObject({
+        name: z
+          .string()
+          .max(253)
+          .regex(/^[A-Za-z_][A-Za-z0-9_]*$/, 'must be letters, digits and "_"'),
+        value: z.string().max(4096),
+      }),
+    )
+    .max(100)
+    .superRefine(uniqueNames())
+    .meta(LIST_KEYED_BY_NAME)
+    .optional()
+    .describe("Build arguments. A mapping's override the defaults by name."),
+  secrets: z
+    .array(localRefSchema)
+    .max(20)
+    .optional()
+    .describe('Secrets that `RUN` finds in `/run/secrets/<name>`.'),
+});
+export type ModuleBuild = z.infer<typeof buildSchema>;
+
+const signSchema = z.strictObject({
+  keySecret: localRefSchema
+    .optional()
+    .describe('A Secret labelled `sign`, with a PEM private key as `key`.'),
+  certSecret: localRefSchema
+    .optional()
+    .describe('A Secret labelled `sign`, with the certificate as `cert`.'),
+  filesToSign: z
+    .array(absolutePathSchema)
+    .min(1)
+    .max(100)
+    .optional()
+    .describe("Paths or globs in the image. A mapping's add to the defaults."),
+  unsignedImage: imageTemplateSchema
+    .optional()
+    .describe('The image to sign, when there is no `build`.'),
+});
+export type ModuleSign = z.infer<typeof signSchema>;
+
+const mappingFields = {
+  containerImage: imageTemplateSchema
+    .optional()
+    .describe('Where the image goes. Use `${KERNEL_FULL_VERSION}` in its tag.'),
+  build: buildSchema.optional().describe('How to compile the module.'),
+  sign: signSchema.optional().describe('How to sign it.'),
+  registryTLS: z
+    .strictObject({
+      insecure: z.boolean().optional().describe('Use plain HTTP.'),
+      insecureSkipTLSVerify: z
+        .boolean()
+        .optional()
+        .describe('Accept any certificate.'),
+    })
+    .optional()
+    .describe("How steps reach `containerImage`'s registry."),
+};
+
+const mappingSchema = z
+  .strictObject({
+    literal: z.string().min(1).max(253).optional().describe('An exact kernel.'),
+    regexp: regexpSchema.optional().describe('Unanchored RE2.'),
+    ...mappingFields,
+  })
+  .refine(mapping => !mapping.literal !== !mapping.regexp, ONE_MATCHER)
+  .meta({
+    'x-kubernetes-validations': [
+      { rule: 'has(self.literal) != has(self.regexp)', message: ONE_MATCHER },
+    ],
+  });
+export type KernelMapping = z.infer<typeof mappingSchema>;
+
+export const kernelModuleSpecSchema = buildSpecSchema
+  .extend({
+    selector: stringMapSchema
+      .optional()
+      .describe('Labels of the nodes whose kernels to build for. Default: every node, or none if `kernels` is set.'),
+    kernels: z
+      .array(
+        z.strictObject({
+          version: z.string().min(1).max(253).describe('As `uname -r` has it.'),
+          architecture: z
+            .string()
+            .regex(/^[a-z0-9]{1,16}$/, 'must be such as amd64 or arm64')
+            .optional()
+            .describe('Default: `amd64`.'),
+        }),
+      )
+      .max(100)
+      .optional()
+      .describe('Further kernels, which no node need run yet.'),
+    kernelMappings: z
+      .array(mappingSchema)
+      .min(1)
+      .max(100)
+      .describe('The first that fits a kernel says how to build for it.'),
+    ...mappingFields,
+    moduleName: z
+      .string()
+      .regex(/^[A-Za-z0-9_][-A-Za-z0-9_]{0,55}$/, 'must be a module name')
+      .optional()
+      .describe('A built image must hold this module, for the right kernel.'),
+    dirName: absolutePathSchema
+      .optional()
+      .describe(
+        'Modules are in `<dirName>/lib/modules/<kernel>`. Default: `/opt`.',
+      ),
+    imageRepoSecret: localRefSchema
+      .optional()
+      .describe('A Docker config Secret for `containerImage`.'),
+  });
+export type KernelModuleSpec = z.infer<typeof kernelModuleSpecSchema>;
+
+export const kernelModuleStatusSchema = z.object({
+  kernels: z
+    .array(
+      z.object({
+        version: z.string(),
+        architecture: z.string(),
+        nodes: z.int().describe('How many selected nodes run it.'),
+        image: z.string().optional(),
+        digest: z.string().optional(),
+        state: z.enum(['Pending', 'Building', 'Signing', 'Ready', 'Error']),
+        message: z.string(),
+      }),
+    )
+    .describe('One entry for each kernel and architecture.'),
+});
+export type KernelModuleStatus = z.infer<typeof kernelModuleStatusSchema>;
