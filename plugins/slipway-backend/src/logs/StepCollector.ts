@@ -1,0 +1,190 @@
+import type { LogLine } from '@slipway/backstage-plugin-slipway-common';
+import {
+  sleep,
+  type KubeClient,
+  type Logger,
+  type Pod,
+} from '@slipway/kube-runtime';
+import type { LogEnd, LogStore, StepKey } from '../store/LogStore';
+import { Wakeups } from '../Wakeups';
+import { batchLines } from './batchLines';
+import type { Masker } from './createMasker';
+import { maskerFor } from './maskerFor';
+import { cutLine, parseLines } from './parseLines';
+import { Resumer, type Resumed } from './Resumer';
+
+/** A pod in which the step's container has started. A Job has one for each try. */
+export interface LogSource {
+  /** Sorts in the order of the tries. */
+  id: string;
+  pod: Pod;
+  hasEnded: boolean;
+}
+
+export interface StepView {
+  sources: LogSource[];
+  /** No further source will appear. */
+  isClosed: boolean;
+  /** The step is known to have run, even if its pod is gone. */
+  hasRun: boolean;
+  /** When to stop waiting for a kubelet that does not answer. */
+  giveUpAt?: number;
+}
+
+export interface StepCollectorOptions {
+  key: StepKey;
+  client: KubeClient;
+  store: LogStore;
+  logger: Logger;
+}
+
+const RECHECK_MS = 1000;
+const MAX_RETRY_MS = 10_000;
+const MAY_BE_MISSING = 'Some lines may be missing here';
+
+function notice(text: string): LogLine {
+  return { at: new Date().toISOString(), text: `[slipway] ${text}` };
+}
+
+/** Copies one step's log into the store, each line once, however often it is interrupted. */
+export class StepCollector {
+  private readonly changes = new Wakeups();
+  private readonly drained = new Set<string>();
+  private readonly maskers = new Map<string, Masker>();
+  private following?: { id: string; abort: AbortController };
+  private end: LogEnd = { lineCount: 0, complete: false };
+
+  constructor(
+    private readonly options: StepCollectorOptions,
+    private view: StepView,
+  ) {}
+
+  update(view: StepView): void {
+    this.view = view;
+    const followed = view.sources.find(({ id }) => id === this.following?.id);
+    // A stream from a node that has died never ends by itself.
+    if (!followed || this.isOverdue()) this.following?.abort.abort();
+    this.changes.wake('view');
+  }
+
+  /** Resolves when the log is complete, or on abort. Never rejects. */
+  async run(signal: AbortSignal): Promise<void> {
+    const { key, store, logger } = this.options;
+    for (let failures = 0; !signal.aborted; failures++) {
+      try {
+        this.end = await store.end(key);
+        while (!this.end.complete && !signal.aborted) {
+          await this.advance(signal);
+          failures = 0;
+        }
+        return;
+      } catch (error) {
+        const log = failures === 3 ? 'warn' : 'debug';
+        logger[log](`Cannot save the log of ${key.phase}/${key.step} yet`, {
+          runId: key.runId,
+          error: String(error),
+        });
+        await sleep(Math.min(100 * 2 ** failures, MAX_RETRY_MS), signal);
+      }
+    }
+  }
+
+  private async advance(signal: AbortSignal): Promise<void> {
+    const view = this.view;
+    const storedFrom = this.end.position?.source ?? '';
+    const source = view.sources.find(
+      ({ id }) => id >= storedFrom && !this.drained.has(id),
+    );
+    if (!source && view.isClosed) {
+      const isWhole = storedFrom
+        ? this.drained.has(storedFrom)
+        : this.drained.size > 0 || !view.hasRun;
+      await this.close(isWhole ? undefined : 'the pod is gone');
+    } else if (source && source.hasEnded) {
+      await this.copyOrGiveUp(source, signal);
+    } else if (this.isOverdue()) {
+      await this.close('the pod did not stop');
+    } else {
+      if (source) await this.copyOrGiveUp(source, signal);
+      if (view === this.view) await this.changes.wait('view', RECHECK_MS, signal);
+    }
+  }
+
+  private async copyOrGiveUp(
+    source: LogSource,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const abort = new AbortController();
+    this.following = { id: source.id, abort };
+    try {
+      await this.copy(source, AbortSignal.any([signal, abort.signal]));
+    } catch (error) {
+      const { name, message } = error as Error;
+      if (name === 'SecretGoneError') {
+        await this.close(`Secret ${message} is gone, so it cannot be masked`);
+      } else if (this.isOverdue() && !signal.aborted) {
+        await this.close(`the log could not be read (${message})`);
+      } else {
+        throw error;
+      }
+    } finally {
+      this.following = undefined;
+      abort.abort();
+    }
+  }
+
+  /** The end of a followed stream proves nothing; only a read after the container's end does. */
+  private async copy(source: LogSource, signal: AbortSignal): Promise<void> {
+    const { client, key } = this.options;
+    const { id, pod, hasEnded } = source;
+    const mask = this.maskers.get(id) ?? (await maskerFor(client, pod));
+    this.maskers.set(id, mask);
+
+    const { position } = this.end;
+    const resumer = new Resumer(position?.source === id ? position : undefined);
+    const stream = await client.streamLog({
+      namespace: pod.metadata.namespace!,
+      pod: pod.metadata.name,
+      container: key.step,
+      follow: !hasEnded,
+      sinceTime: resumer.sinceTime,
+      signal,
+    });
+    for await (const lines of batchLines(parseLines(stream, { hasEnded }))) {
+      await this.append(id, mask, resumer.take(lines));
+    }
+    if (!hasEnded) return;
+    await this.append(id, mask, resumer.finish());
+    this.drained.add(id);
+  }
+
+  private async append(
+    source: string,
+    mask: Masker,
+    { lines, hasGap }: Resumed,
+  ): Promise<void> {
+    const last = lines.at(-1);
+    const isNewTry = last && (this.end.position?.source ?? source) !== source;
+    this.end = await this.options.store.append(this.options.key, this.end, {
+      lines: [
+        ...(isNewTry ? [notice('Trying again in a new pod.')] : []),
+        ...(hasGap ? [notice(`${MAY_BE_MISSING}: the node rotated the log.`)] : []),
+        ...lines.map(({ at, text }) => ({ at, text: cutLine(mask(text)) })),
+      ],
+      position: last && { source, at: last.at, nth: last.nth },
+    });
+  }
+
+  private async close(incompleteBecause?: string): Promise<void> {
+    const { key, store } = this.options;
+    if (incompleteBecause) {
+      const lines = [notice(`${MAY_BE_MISSING}: ${incompleteBecause}.`)];
+      this.end = await store.append(key, this.end, { lines });
+    }
+    this.end = await store.append(key, this.end, { lines: [], isLast: true });
+  }
+
+  private isOverdue(): boolean {
+    return Date.now() > (this.view.giveUpAt ?? Infinity);
+  }
+}

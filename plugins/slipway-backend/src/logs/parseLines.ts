@@ -1,0 +1,43 @@
+import type { LogLine } from '@slipway/backstage-plugin-slipway-common';
+
+export const MAX_LINE_LENGTH = 256 * 1024;
+// A Secret's value may straddle the cut, and can be masked only while it is whole.
+const MASKING_MARGIN = 64 * 1024;
+const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)(?= |$)/;
+
+/** The kubelet answered, but with an excuse in place of the log. */
+export class NotALogError extends Error {
+  readonly name = 'NotALogError';
+}
+
+function parse(raw: string): LogLine {
+  const at = TIMESTAMP.exec(raw)?.[0];
+  if (!at) throw new NotALogError(raw.slice(0, 200));
+  return { at, text: raw.slice(at.length + 1).replace(/\r$/, '') };
+}
+
+/**
+ * Splits the kubelet's timestamped stream into lines. A last line without its
+ * newline counts only if the container has ended; otherwise it may be cut short.
+ */
+export async function* parseLines(
+  stream: AsyncIterable<Uint8Array>,
+  { hasEnded }: { hasEnded: boolean },
+): AsyncIterable<LogLine[]> {
+  const decoder = new TextDecoder();
+  let unfinished = '';
+  for await (const bytes of stream) {
+    const parts = decoder.decode(bytes, { stream: true }).split('\n');
+    parts[0] = unfinished + parts[0];
+    unfinished = parts.pop()!.slice(0, MAX_LINE_LENGTH + MASKING_MARGIN);
+    if (parts.length > 0) yield parts.map(parse);
+  }
+  unfinished += decoder.decode();
+  if (unfinished && hasEnded) yield [parse(unfinished)];
+}
+
+export function cutLine(text: string): string {
+  return text.length > MAX_LINE_LENGTH
+    ? `${text.slice(0, MAX_LINE_LENGTH)} [line cut]`
+    : text;
+}

@@ -1,0 +1,171 @@
+import { InputError } from '@backstage/errors';
+import {
+  isFinished,
+  type Page,
+  type RunRecord,
+  type RunState,
+  type Trigger,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { Knex } from 'knex';
+
+/** A run as the cluster shows it. Only Slipway's own record says who started it. */
+export type ObservedRun = Omit<RunRecord, 'trigger'>;
+
+export interface NamespaceRef {
+  cluster: string;
+  namespace: string;
+}
+
+export interface RunFilter {
+  entityRef?: string;
+  states?: RunState[];
+  buildKind?: string;
+  buildName?: string;
+  /** Only runs in one of these. */
+  namespaces?: NamespaceRef[];
+}
+
+interface RunRow {
+  seq: number | string;
+  id: string;
+  cluster: string;
+  namespace: string;
+  entity_ref: string | null;
+  build_kind: string;
+  build_name: string;
+  state: RunState;
+  created_at: string;
+  trigger: string | null;
+  record: string;
+  logs_saved: boolean;
+}
+
+const CURSOR = /^([0-9T:.Z-]{1,32})_(\d{1,15})$/;
+
+function toRow(
+  run: ObservedRun,
+): Omit<RunRow, 'seq' | 'trigger' | 'logs_saved'> {
+  return {
+    id: run.id,
+    cluster: run.cluster,
+    namespace: run.namespace,
+    entity_ref: run.entityRef?.toLocaleLowerCase('en-US') ?? null,
+    build_kind: run.build.kind,
+    build_name: run.build.name,
+    state: run.state,
+    created_at: run.createdAt,
+    record: JSON.stringify(run),
+  };
+}
+
+function toRecord({ record, trigger }: RunRow): RunRecord {
+  return {
+    ...JSON.parse(record),
+    trigger: trigger ? JSON.parse(trigger) : { reason: 'External' },
+  };
+}
+
+/** The history of runs, which outlives their BuildRuns. */
+export class RunStore {
+  constructor(private readonly db: Knex) {}
+
+  /** Records why Slipway created a run. The first reason given stays. */
+  async recordCreated(run: ObservedRun, reason: Trigger): Promise<RunRecord> {
+    const trigger = JSON.stringify(reason);
+    await this.runs().insert(toRow(run)).onConflict('id').ignore();
+    await this.runs().where({ id: run.id, trigger: null }).update({ trigger });
+    return (await this.get(run.id))!;
+  }
+
+  /**
+   * Inserts or updates a run. A finished run stays as it is, and a run keeps its
+   * first entity. Returns whether anything changed.
+   */
+  async save(run: ObservedRun): Promise<boolean> {
+    const { id } = run;
+    const stored = await this.runs().where({ id }).first();
+    if (!stored) {
+      await this.runs().insert(toRow(run)).onConflict('id').ignore();
+      // Someone else may have inserted an older state just before.
+      await this.save(run);
+      return true;
+    }
+    if (isFinished(stored.state)) return false;
+    const entityRef = toRecord(stored).entityRef ?? run.entityRef;
+    const row = toRow({ ...run, entityRef });
+    if (row.record === stored.record) return false;
+    await this.runs()
+      .where({ id })
+      .whereIn('state', ['Queued', 'Running'])
+      .update(row);
+    return true;
+  }
+
+  async get(id: string): Promise<RunRecord | undefined> {
+    const row = await this.runs().where({ id }).first();
+    return row && toRecord(row);
+  }
+
+  /** Newest first. */
+  async list(
+    filter: RunFilter,
+    { limit, cursor }: { limit: number; cursor?: string },
+  ): Promise<Page<RunRecord>> {
+    const query = this.matching(filter)
+      .orderBy('created_at', 'desc')
+      .orderBy('seq', 'desc')
+      .limit(limit + 1);
+    if (cursor) {
+      const [, createdAt, seq] = CURSOR.exec(cursor) ?? [];
+      if (!seq) throw new InputError('cursor: is not one that this list gave');
+      query.whereRaw('(created_at, seq) < (?, ?)', [createdAt, Number(seq)]);
+    }
+    const rows: RunRow[] = await query;
+    const last = rows.length > limit ? rows[limit - 1] : undefined;
+    return {
+      items: rows.slice(0, limit).map(toRecord),
+      nextCursor: last && `${last.created_at}_${last.seq}`,
+    };
+  }
+
+  /** Runs that have not finished, or whose logs are not yet saved. */
+  async listOpenIds(namespace: NamespaceRef): Promise<string[]> {
+    return this.runs()
+      .where({ ...namespace, logs_saved: false })
+      .pluck('id');
+  }
+
+  /** Notes that every log of a finished run is complete. */
+  async markLogsSaved(id: string): Promise<void> {
+    await this.runs().where({ id }).update({ logs_saved: true });
+  }
+
+  async areLogsSaved(id: string): Promise<boolean> {
+    const row = await this.runs().where({ id }).first('logs_saved');
+    return Boolean(row?.logs_saved);
+  }
+
+  private matching(filter: RunFilter): Knex.QueryBuilder {
+    const { entityRef, states, buildKind, buildName, namespaces } = filter;
+    const query = this.runs();
+    if (entityRef) {
+      query.where('entity_ref', entityRef.toLocaleLowerCase('en-US'));
+    }
+    if (states) query.whereIn('state', states);
+    if (buildKind) query.where('build_kind', buildKind);
+    if (buildName) query.where('build_name', buildName);
+    if (namespaces) {
+      query.where(anyOf => {
+        anyOf.whereRaw('1 = 0');
+        for (const { cluster, namespace } of namespaces) {
+          anyOf.orWhere({ cluster, namespace });
+        }
+      });
+    }
+    return query;
+  }
+
+  private runs(): Knex.QueryBuilder<RunRow, RunRow[]> {
+    return this.db<RunRow, RunRow[]>('runs');
+  }
+}

@@ -1,0 +1,29 @@
+import {
+  resolvePackagePath,
+  type DatabaseService,
+} from '@backstage/backend-plugin-api';
+import { LogStore } from './LogStore';
+import { RunStore } from './RunStore';
+
+export interface Stores {
+  runs: RunStore;
+  logs: LogStore;
+}
+
+export async function openStores(database: DatabaseService): Promise<Stores> {
+  const db = await database.getClient();
+  if (String(db.client.config.client).includes('sqlite')) {
+    // SQLite writes on the event loop, and by default waits for the disk each time.
+    await db.raw('PRAGMA journal_mode = WAL');
+    await db.raw('PRAGMA synchronous = NORMAL');
+  }
+  if (!database.migrations?.skip) {
+    await db.migrate.latest({
+      directory: resolvePackagePath(
+        '@slipway/backstage-plugin-slipway-backend',
+        'migrations',
+      ),
+    });
+  }
+  return { runs: new RunStore(db), logs: new LogStore(db) };
+}
