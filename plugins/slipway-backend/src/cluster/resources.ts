@@ -1,5 +1,6 @@
 import {
   API_GROUP,
+  API_VERSION,
   API_VERSION_NAME,
   type BuildRunSpec,
   type BuildRunStatus,
@@ -8,6 +9,7 @@ import {
 import type {
   KubeObject,
   ObjectMeta,
+  OwnerReference,
   ResourceType,
 } from '@slipway/kube-runtime';
 
@@ -56,3 +58,25 @@ export const buildRunType = slipwayType({
   kind: 'BuildRun',
   plural: 'buildruns',
 });
+
+/** Names a build within its namespace. */
+export interface BuildKey {
+  kind: string;
+  name: string;
+}
+
+export function buildKeyOf({ kind, name }: BuildKey): string {
+  return `${kind}/${name}`;
+}
+
+export function refTo({ kind, metadata }: BuildObject): BuildKey {
+  return { kind, name: metadata.name };
+}
+
+/** Makes Kubernetes delete the holder with `owner`. */
+export function ownedBy(
+  kind: string,
+  { name, uid }: StoredMeta,
+): OwnerReference[] {
+  return [{ apiVersion: API_VERSION, kind, name, uid, controller: true }];
+}

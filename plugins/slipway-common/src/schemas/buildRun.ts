@@ -149,6 +149,11 @@ export const buildRunStatusSchema = z.object({
     .array(inputCopySchema)
     .optional()
     .describe('The immutable copies that the run mounts.'),
+  volume: z.string().optional().describe("The work volume's claim."),
+  cleanUp: z
+    .boolean()
+    .optional()
+    .describe('Its pods are removed once it has succeeded.'),
   phases: z.array(phaseStatusSchema).optional(),
   waiting: waitingSchema.optional(),
   failure: failureSchema.optional(),

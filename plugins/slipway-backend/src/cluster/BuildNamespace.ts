@@ -1,0 +1,184 @@
+import {
+  RUN_ID_LABEL,
+  SECRET_LABEL,
+} from '@slipway/backstage-plugin-slipway-common';
+import type {
+  BuildKind,
+  NodeFacts,
+} from '@slipway/backstage-plugin-slipway-node';
+import {
+  resourceTypes,
+  WatchCache,
+  type Job,
+  type KubeClient,
+  type KubeObject,
+  type Logger,
+  type Pod,
+  type ResourceType,
+} from '@slipway/kube-runtime';
+import type { NamespaceConfig, SlipwayConfig } from '../config/readConfig';
+import { WaitError } from '../planning/WaitError';
+import {
+  summariseData,
+  type DataKind,
+  type DataObject,
+  type DataSummary,
+} from './dataSummary';
+import type { NodeSummary } from './nodeFacts';
+import {
+  buildKeyOf,
+  buildRunType,
+  slipwayType,
+  type BuildKey,
+  type BuildObject,
+  type BuildRunObject,
+} from './resources';
+
+export interface BuildNamespaceOptions {
+  cluster: string;
+  rules: NamespaceConfig;
+  settings: SlipwayConfig;
+  kinds: BuildKind[];
+  client: KubeClient;
+  logger: Logger;
+  nodes: WatchCache<NodeSummary>;
+}
+
+export function dataType(kind: DataKind): ResourceType {
+  return kind === 'Secret' ? resourceTypes.secret : resourceTypes.configMap;
+}
+
+/** One namespace where builds run: its rules, and a live copy of what is in it. */
+export class BuildNamespace {
+  readonly name: string;
+  readonly cluster: string;
+  readonly rules: NamespaceConfig;
+  readonly settings: SlipwayConfig;
+  readonly client: KubeClient;
+  readonly logger: Logger;
+  readonly kinds: Map<string, BuildKind>;
+  readonly nodes: WatchCache<NodeSummary>;
+  readonly builds: Map<string, WatchCache<BuildObject>>;
+  readonly runs: WatchCache<BuildRunObject>;
+  readonly pods: WatchCache<Pod>;
+  readonly jobs: WatchCache<Job>;
+  readonly data: Record<DataKind, WatchCache<DataSummary>>;
+
+  constructor(options: BuildNamespaceOptions) {
+    const { client, logger, rules, kinds } = options;
+    this.name = rules.name;
+    this.cluster = options.cluster;
+    this.rules = rules;
+    this.settings = options.settings;
+    this.client = client;
+    this.logger = logger;
+    this.nodes = options.nodes;
+    this.kinds = new Map(kinds.map(kind => [kind.kind, kind]));
+
+    const scope = { client, logger, namespace: rules.name };
+    const childCache = <T extends KubeObject>(type: ResourceType) =>
+      new WatchCache<T>({
+        ...scope,
+        type,
+        labelSelector: RUN_ID_LABEL,
+        indexes: { run: ({ metadata }) => [metadata.labels![RUN_ID_LABEL]] },
+      });
+    const dataCache = (kind: DataKind, labelSelector: string) =>
+      new WatchCache<DataSummary>({
+        ...scope,
+        type: dataType(kind),
+        labelSelector,
+        transform: object => summariseData(kind, object),
+      });
+
+    this.builds = new Map(
+      kinds.map(kind => [
+        kind.kind,
+        new WatchCache<BuildObject>({ ...scope, type: slipwayType(kind) }),
+      ]),
+    );
+    this.runs = new WatchCache<BuildRunObject>({
+      ...scope,
+      type: buildRunType,
+      indexes: {
+        id: run => [run.metadata.uid],
+        build: run => [buildKeyOf(run.spec.buildRef)],
+        state: run => [run.status?.state ?? 'Queued'],
+      },
+    });
+    this.pods = childCache<Pod>(resourceTypes.pod);
+    this.jobs = childCache<Job>(resourceTypes.job);
+    this.data = {
+      ConfigMap: dataCache('ConfigMap', `!${RUN_ID_LABEL}`),
+      Secret: dataCache('Secret', SECRET_LABEL),
+    };
+  }
+
+  /** The caches without which no run can be reconciled. A kind's missing CRD stops only that kind. */
+  get coreCaches(): WatchCache<KubeObject>[] {
+    const { runs, pods, jobs, data } = this;
+    const caches = [runs, pods, jobs, data.ConfigMap, data.Secret];
+    return caches as WatchCache<KubeObject>[];
+  }
+
+  async watch(signal: AbortSignal): Promise<void> {
+    const caches = [...this.coreCaches, ...this.builds.values()];
+    await Promise.all(caches.map(cache => cache.run(signal)));
+  }
+
+  key(name: string): { namespace: string; name: string } {
+    return { namespace: this.name, name };
+  }
+
+  nodeFacts(): NodeFacts[] {
+    if (!this.nodes.synced) {
+      const why = this.nodes.error?.message ?? 'they are still being read';
+      throw new WaitError('WaitingForNodes', `Waiting for the cluster's nodes: ${why}`);
+    }
+    return this.nodes.list().map(({ facts }) => facts);
+  }
+
+  cachedBuild({ kind, name }: BuildKey): BuildObject | undefined {
+    return this.builds.get(kind)?.get(this.key(name));
+  }
+
+  async readBuild({ kind, name }: BuildKey): Promise<BuildObject | undefined> {
+    const known = this.kinds.get(kind);
+    return known && this.client.get(slipwayType(known), this.key(name));
+  }
+
+  readData(kind: DataKind, name: string): Promise<DataObject | undefined> {
+    return this.client.get(dataType(kind), this.key(name));
+  }
+
+  /** Asks the cluster on a miss, since the cache lacks unlabelled Secrets. */
+  async findData(kind: DataKind, name: string): Promise<DataSummary | undefined> {
+    const cached = this.data[kind].get(this.key(name));
+    if (cached) return cached;
+    const object = await this.readData(kind, name);
+    return object && summariseData(kind, object);
+  }
+
+  runById(id: string): BuildRunObject | undefined {
+    return this.runs.byIndex('id', id)[0];
+  }
+
+  /** Also those of an earlier build of that name. */
+  runsNaming(build: BuildKey): BuildRunObject[] {
+    return this.runs.byIndex('build', buildKeyOf(build));
+  }
+
+  /** A label is easily copied, so the owner decides. */
+  jobsOf(runId: string): Job[] {
+    return this.jobs
+      .byIndex('run', runId)
+      .filter(job => job.metadata.ownerReferences?.[0]?.uid === runId);
+  }
+
+  podsOf(runId: string): Pod[] {
+    const owners = [runId, ...this.jobsOf(runId).map(job => job.metadata.uid)];
+    return this.pods
+      .byIndex('run', runId)
+      .filter(pod => owners.includes(pod.metadata.ownerReferences?.[0]?.uid));
+  }
+}

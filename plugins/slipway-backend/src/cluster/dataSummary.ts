@@ -1,0 +1,33 @@
+import { createHmac } from 'node:crypto';
+import type { KubeObject } from '@slipway/kube-runtime';
+
+/** A ConfigMap or a Secret. */
+export interface DataObject extends KubeObject {
+  type?: string;
+  immutable?: boolean;
+  data?: Record<string, string>;
+  binaryData?: Record<string, string>;
+}
+
+/** What is kept of a ConfigMap or Secret: enough to notice a change, and no value. */
+export interface DataSummary extends KubeObject {
+  digests: Record<string, string>;
+}
+
+export type DataKind = 'ConfigMap' | 'Secret';
+
+export function summariseData(kind: DataKind, object: DataObject): DataSummary {
+  const { name, namespace, uid, resourceVersion, labels } = object.metadata;
+  // Whoever cannot read a Secret does not know its UID, so cannot test guesses against a hash.
+  const salt = kind === 'Secret' ? uid! : '';
+  const values = Object.entries({ ...object.data, ...object.binaryData });
+  return {
+    metadata: { name, namespace, uid, resourceVersion, labels },
+    digests: Object.fromEntries(
+      values.map(([key, value]) => [
+        key,
+        createHmac('sha256', salt).update(value).digest('base64url'),
+      ]),
+    ),
+  };
+}

@@ -1,0 +1,42 @@
+import type {
+  Failure,
+  PhaseStatus,
+  RunOutputs,
+  StepStatus,
+  Waiting,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { PhasePlan } from '@slipway/backstage-plugin-slipway-node';
+import type { KubeObject, ObjectMeta, PodSpec } from '@slipway/kube-runtime';
+import type { BuildNamespace } from '../cluster/BuildNamespace';
+
+export type ChildRef = NonNullable<PhaseStatus['child']>;
+
+/** What a phase's child says of itself. */
+export interface Observation {
+  state: 'Running' | 'Succeeded' | 'Failed';
+  /** Those that have started. */
+  steps: StepStatus[];
+  waiting?: Waiting;
+  failure?: Failure;
+  outputs?: Array<Partial<RunOutputs>>;
+  /** A wait that turns into a failure without any event. */
+  recheckInMs?: number;
+}
+
+export interface ChildRequest {
+  metadata: ObjectMeta;
+  phase: PhasePlan;
+  pod: PodSpec;
+}
+
+/** Makes a phase's child, and reads its state back. */
+export interface Executor {
+  kind: string;
+  /** Creates the child, or returns the object that has its name already. */
+  create(namespace: BuildNamespace, request: ChildRequest): Promise<KubeObject>;
+  /** Undefined if the child is gone. */
+  observe(
+    namespace: BuildNamespace,
+    child: ChildRef,
+  ): Promise<Observation | undefined>;
+}

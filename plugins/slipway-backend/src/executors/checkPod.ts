@@ -1,0 +1,69 @@
+import type { PodSpec } from '@slipway/kube-runtime';
+import type { Policy } from '../planning/checkPlan';
+import { policyDenied } from '../planning/policyDenied';
+import { containersOf } from './podFacts';
+
+const POD_FIELDS = [
+  'activeDeadlineSeconds',
+  'automountServiceAccountToken',
+  'containers',
+  'enableServiceLinks',
+  'imagePullSecrets',
+  'initContainers',
+  'nodeSelector',
+  'restartPolicy',
+  'serviceAccountName',
+  'terminationGracePeriodSeconds',
+  'tolerations',
+  'volumes',
+];
+const CONTAINER_FIELDS = [
+  'args',
+  'command',
+  'env',
+  'image',
+  'imagePullPolicy',
+  'name',
+  'resources',
+  'securityContext',
+  'volumeMounts',
+  'workingDir',
+];
+const SECURITY_FIELDS = ['appArmorProfile', 'seLinuxOptions', 'seccompProfile'];
+const VOLUME_FIELDS = [
+  'configMap',
+  'emptyDir',
+  'name',
+  'persistentVolumeClaim',
+  'secret',
+];
+
+function refuse(what: string): never {
+  throw policyDenied(
+    `A build's pod may not have ${what}.`,
+    'Remove it from the build.',
+  );
+}
+
+function allowOnly(allowed: string[], object: object = {}): void {
+  for (const [field, value] of Object.entries(object)) {
+    if (value !== undefined && !allowed.includes(field)) refuse(field);
+  }
+}
+
+/** The last check before any pod is made. What is not listed here is refused. */
+export function checkPod(spec: PodSpec, { rules }: Policy): void {
+  allowOnly(POD_FIELDS, spec);
+  for (const volume of spec.volumes ?? []) allowOnly(VOLUME_FIELDS, volume);
+  for (const container of containersOf(spec)) {
+    allowOnly(CONTAINER_FIELDS, container);
+    allowOnly(SECURITY_FIELDS, container.securityContext);
+  }
+  const account = spec.serviceAccountName;
+  if (account && !rules.serviceAccounts.includes(account)) {
+    refuse(`the service account ${account}`);
+  }
+  if (!account && spec.automountServiceAccountToken !== false) {
+    refuse("the default service account's token");
+  }
+}

@@ -1,0 +1,133 @@
+import type {
+  BuildSpec,
+  InputCopy,
+} from '@slipway/backstage-plugin-slipway-common';
+import type {
+  Mount,
+  PhasePlan,
+  StepPlan,
+  StepText,
+} from '@slipway/backstage-plugin-slipway-node';
+import type { Container, PodSpec, Volume } from '@slipway/kube-runtime';
+import type { DataKind } from '../cluster/dataSummary';
+import { nameFor } from '../cluster/names';
+import type { Policy } from '../planning/checkPlan';
+import { isKeySource } from '../planning/references';
+
+/** Everything that goes into a phase's pod. */
+export interface PodContext {
+  policy: Policy;
+  spec: BuildSpec;
+  phase: PhasePlan;
+  /** What every step gets. */
+  variables: Record<string, string>;
+  copies: InputCopy[];
+  /** The claim of the run's work volume. */
+  volume?: string;
+  timeoutMs: number;
+}
+
+const GRACE_SECONDS = 5;
+// Slipway enforces the timeout itself; this ends the pod if the portal is down.
+const BACKSTOP_FACTOR = 1.5;
+
+/** Kubernetes expands `$(NAME)` and turns `$$` into `$`. */
+function textOf(text: StepText): string {
+  return typeof text === 'string'
+    ? text.replaceAll('$', () => '$$')
+    : text.withVariables;
+}
+
+function copyOf({ copies }: PodContext, kind: DataKind, name: string): string {
+  return copies.find(one => one.kind === kind && one.name === name)!.copy;
+}
+
+function sourceOf(mount: Mount, context: PodContext): Omit<Volume, 'name'> {
+  if (mount.type === 'scratch') return { emptyDir: {} };
+  if (mount.type === 'workspace') {
+    return context.volume
+      ? { persistentVolumeClaim: { claimName: context.volume } }
+      : { emptyDir: {} };
+  }
+  const items =
+    mount.files &&
+    Object.entries(mount.files).map(([path, key]) => ({ key, path }));
+  if (mount.type === 'configMap') {
+    return { configMap: { name: copyOf(context, 'ConfigMap', mount.name), items } };
+  }
+  const secretName =
+    mount.use === 'input' ? copyOf(context, 'Secret', mount.name) : mount.name;
+  return { secret: { secretName, items } };
+}
+
+function volumeNameOf(mount: Mount): string {
+  return mount.type === 'workspace'
+    ? 'workspace'
+    : nameFor(mount.type.toLocaleLowerCase('en-US'), { ...mount, path: '' });
+}
+
+function environmentOf(step: StepPlan, context: PodContext): Container['env'] {
+  const own = Object.entries(step.env ?? {}).filter(
+    ([name]) => !Object.hasOwn(context.variables, name),
+  );
+  return [...Object.entries(context.variables), ...own].map(([name, value]) => {
+    if (!isKeySource(value)) return { name, value: textOf(value) };
+    const ref = { name: copyOf(context, value.kind, value.name), key: value.key };
+    return {
+      name,
+      valueFrom:
+        value.kind === 'Secret' ? { secretKeyRef: ref } : { configMapKeyRef: ref },
+    };
+  });
+}
+
+function containerOf(step: StepPlan, context: PodContext): Container {
+  const { rules, settings } = context.policy;
+  const { requests, limits } = context.spec.resources ?? {};
+  const quantities = (list?: object): Record<string, string> | undefined =>
+    list && Object.fromEntries(Object.entries(list).map(([k, v]) => [k, `${v}`]));
+  return {
+    name: step.name,
+    image: step.image ?? settings.toolboxImage,
+    imagePullPolicy: settings.imagePullPolicy,
+    command: step.command?.map(textOf),
+    args: step.args?.map(textOf),
+    env: environmentOf(step, context),
+    workingDir: step.workingDir,
+    resources: { requests: quantities(requests), limits: quantities(limits) },
+    volumeMounts: step.mounts?.map(mount => ({
+      name: volumeNameOf(mount),
+      mountPath: mount.path,
+      readOnly: mount.type === 'workspace' ? mount.readOnly : undefined,
+    })),
+    // The default seccomp profile forbids the user namespaces that buildah needs.
+    securityContext: step.runsBuildah
+      ? rules.builderSecurityContext
+      : { seccompProfile: { type: 'RuntimeDefault' } },
+  };
+}
+
+/** A phase's steps as init containers, then the main container. */
+export function podSpecOf(context: PodContext): PodSpec {
+  const { spec, phase, timeoutMs } = context;
+  const containers = phase.steps.map(step => containerOf(step, context));
+  const volumes = new Map(
+    phase.steps
+      .flatMap(step => step.mounts ?? [])
+      .map(mount => [volumeNameOf(mount), sourceOf(mount, context)]),
+  );
+  return {
+    restartPolicy: 'Never',
+    initContainers: containers.slice(0, -1),
+    containers: containers.slice(-1),
+    volumes: [...volumes].map(([name, source]) => ({ name, ...source })),
+    nodeSelector: { ...spec.nodeSelector, ...phase.nodeSelector },
+    tolerations: spec.tolerations,
+    imagePullSecrets: spec.imagePullSecrets,
+    serviceAccountName: spec.serviceAccountName,
+    automountServiceAccountToken: Boolean(spec.serviceAccountName),
+    enableServiceLinks: false,
+    terminationGracePeriodSeconds: GRACE_SECONDS,
+    activeDeadlineSeconds: Math.ceil((timeoutMs * BACKSTOP_FACTOR) / 1000),
+  };
+}

@@ -1,0 +1,85 @@
+import {
+  DEFAULT_TIMEOUT,
+  durationToMs,
+  type BuildSpec,
+} from '@slipway/backstage-plugin-slipway-common';
+import {
+  isImageUnder,
+  type PhasePlan,
+  type RunPlan,
+} from '@slipway/backstage-plugin-slipway-node';
+import type { NamespaceConfig, SlipwayConfig } from '../config/readConfig';
+import { policyDenied } from './policyDenied';
+
+export interface Policy {
+  rules: NamespaceConfig;
+  settings: SlipwayConfig;
+}
+
+const ASK_OPERATOR = "or ask the portal's operator to change";
+
+export function timeoutOf(spec: BuildSpec, { settings }: Policy): string {
+  const isDefaultAllowed =
+    durationToMs(DEFAULT_TIMEOUT) <= durationToMs(settings.maxTimeout);
+  return spec.timeout ?? (isDefaultAllowed ? DEFAULT_TIMEOUT : settings.maxTimeout);
+}
+
+/** Throws `PolicyDenied` if the fields that every build has break a rule. */
+export function checkSpec(spec: BuildSpec, policy: Policy): void {
+  const { rules, settings } = policy;
+  const account = spec.serviceAccountName;
+  if (account && !rules.serviceAccounts.includes(account)) {
+    throw policyDenied(
+      `Builds in ${rules.name} may not use the service account ${account}.`,
+      `Remove serviceAccountName, ${ASK_OPERATOR} the namespace's serviceAccounts.`,
+    );
+  }
+  if (durationToMs(timeoutOf(spec, policy)) > durationToMs(settings.maxTimeout)) {
+    throw policyDenied(
+      `The timeout ${spec.timeout} is above the limit of ${settings.maxTimeout}.`,
+      `Lower it, ${ASK_OPERATOR} slipway.maxTimeout.`,
+    );
+  }
+}
+
+function checkPush(image: string, { rules }: Policy): void {
+  const { name, registries, artifactRepository } = rules;
+  if (!registries.some(prefix => isImageUnder(image, prefix))) {
+    throw policyDenied(
+      `Builds in ${name} may not push to ${image}.`,
+      registries.length > 0
+        ? `Push below ${registries.join(' or ')}, ${ASK_OPERATOR} the namespace's registries.`
+        : "Ask the portal's operator to give the namespace registries.",
+    );
+  }
+  if (artifactRepository && isImageUnder(image, artifactRepository)) {
+    throw policyDenied(
+      `${artifactRepository} is kept for the files of runs.`,
+      'Push to another repository.',
+    );
+  }
+}
+
+function checkSecretUse({ name, steps, retries }: PhasePlan): void {
+  const isSealed = !retries && steps.every(step => step.trusted);
+  for (const step of steps) {
+    for (const mount of step.mounts ?? []) {
+      if (mount.type !== 'secret') continue;
+      if (
+        (mount.use === 'signing' && !isSealed) ||
+        (mount.use === 'artifacts' && !step.trusted)
+      ) {
+        throw policyDenied(
+          `The step ${name}/${step.name} may not mount the Secret ${mount.name}.`,
+          "This is a fault in the build's kind: only trusted steps get such Secrets.",
+        );
+      }
+    }
+  }
+}
+
+/** Throws `PolicyDenied` if a plan breaks one of the namespace's rules. */
+export function checkPlan(plan: RunPlan, policy: Policy): void {
+  for (const image of plan.pushes ?? []) checkPush(image, policy);
+  plan.phases.forEach(checkSecretUse);
+}

@@ -1,0 +1,148 @@
+import {
+  SECRET_LABEL,
+  type BuildSpec,
+} from '@slipway/backstage-plugin-slipway-common';
+import {
+  BuildError,
+  type KeySource,
+  type RunPlan,
+  type SecretUse,
+  type StepPlan,
+  type StepText,
+} from '@slipway/backstage-plugin-slipway-node';
+import type { DataKind, DataSummary } from '../cluster/dataSummary';
+import { policyDenied } from './policyDenied';
+import { WaitError } from './WaitError';
+
+/** A ConfigMap or Secret that a plan needs. */
+export interface Reference {
+  kind: DataKind;
+  name: string;
+  use: SecretUse;
+  /** The keys that must exist. */
+  keys: string[];
+  /** It is mounted whole, so every key counts. */
+  isWhole: boolean;
+}
+
+export type FindData = (
+  kind: DataKind,
+  name: string,
+) => Promise<DataSummary | undefined>;
+
+export function isKeySource(value: StepText | KeySource): value is KeySource {
+  return typeof value === 'object' && 'key' in value;
+}
+
+export function dockerConfigReference(name: string): Reference {
+  const keys = ['.dockerconfigjson'];
+  return { kind: 'Secret', name, use: 'credentials', keys, isWhole: false };
+}
+
+function referencesOfStep({ env = {}, mounts = [] }: StepPlan): Reference[] {
+  const variables = Object.values(env)
+    .filter(isKeySource)
+    .map(({ kind, name, key }): Reference => ({
+      kind,
+      name,
+      use: 'input',
+      keys: [key],
+      isWhole: false,
+    }));
+  const volumes = mounts
+    .filter(mount => mount.type === 'secret' || mount.type === 'configMap')
+    .map((mount): Reference => ({
+      kind: mount.type === 'secret' ? 'Secret' : 'ConfigMap',
+      name: mount.name,
+      use: mount.type === 'secret' ? mount.use : 'input',
+      keys: Object.values(mount.files ?? {}),
+      isWhole: !mount.files,
+    }));
+  return [...variables, ...volumes];
+}
+
+/** One entry for each object and use. */
+export function referencesOf(
+  { phases }: Pick<RunPlan, 'phases'>,
+  spec: BuildSpec,
+): Reference[] {
+  const merged = new Map<string, Reference>();
+  for (const one of [
+    ...phases.flatMap(({ steps }) => steps).flatMap(referencesOfStep),
+    ...(spec.imagePullSecrets ?? []).map(s => dockerConfigReference(s.name)),
+  ]) {
+    const id = `${one.kind}/${one.name}/${one.use}`;
+    const earlier = merged.get(id) ?? one;
+    merged.set(id, {
+      ...one,
+      keys: [...new Set([...earlier.keys, ...one.keys])],
+      isWhole: earlier.isWhole || one.isWhole,
+    });
+  }
+  return [...merged.values()];
+}
+
+function checkLabel({ kind, name, use }: Reference, found: DataSummary): void {
+  if (kind === 'ConfigMap' || use === 'artifacts') return;
+  const needed = use === 'signing' ? 'sign' : 'build';
+  const actual = found.metadata.labels?.[SECRET_LABEL];
+  if (actual === needed) return;
+  throw policyDenied(
+    `The Secret ${name} is not labelled ${SECRET_LABEL}: ${needed}.`,
+    actual === 'sign'
+      ? 'A signing key reaches only the signing step. Name another Secret.'
+      : `If builds may use it, run: kubectl label --overwrite --namespace ${found.metadata.namespace} secret ${name} ${SECRET_LABEL}=${needed}`,
+  );
+}
+
+function checkKeys({ kind, name, keys }: Reference, found: DataSummary): void {
+  const missing = keys.filter(key => !Object.hasOwn(found.digests, key));
+  if (missing.length === 0) return;
+  throw new BuildError({
+    reason: 'MissingKey',
+    message: `The ${kind} ${name} has no key ${missing.join(' or ')}.`,
+    hint: `Add it, or name one of its keys: ${Object.keys(found.digests).join(', ') || 'it has none'}.`,
+  });
+}
+
+/** The digests of the keys that are used, by key. */
+export function usedDigests(
+  { keys, isWhole }: Reference,
+  { digests }: DataSummary,
+): Record<string, string> {
+  return isWhole
+    ? digests
+    : Object.fromEntries(keys.map(key => [key, digests[key]]));
+}
+
+/**
+ * Checks that everything exists and may be used, and returns what stands for the
+ * inputs' content. A `WaitError` names every object that is missing.
+ */
+export async function resolveReferences(
+  references: Reference[],
+  find: FindData,
+): Promise<Record<string, unknown>> {
+  const digests: Record<string, unknown> = {};
+  const missing = new Map<string, DataKind>();
+  for (const reference of references) {
+    const { kind, name, use } = reference;
+    const found = await find(kind, name);
+    if (!found) {
+      missing.set(`the ${kind} ${name}`, kind);
+      continue;
+    }
+    checkLabel(reference, found);
+    checkKeys(reference, found);
+    if (use === 'input' || use === 'signing') {
+      digests[`${kind}/${name}`] = usedDigests(reference, found);
+    }
+  }
+  if (missing.size > 0) {
+    throw new WaitError(
+      `WaitingFor${[...missing.values()][0]}`,
+      `Waiting for ${[...missing.keys()].join(' and ')} to be created.`,
+    );
+  }
+  return digests;
+}

@@ -1,0 +1,93 @@
+import {
+  isFinished,
+  type RunTarget,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { BuildNamespace } from '../cluster/BuildNamespace';
+import type { BuildRunObject } from '../cluster/resources';
+import { WaitError } from '../planning/WaitError';
+import { byAge, isSameTarget, stateOf, targetOf } from './runFacts';
+
+const NO_SLOT = 'WaitingForSlot';
+const EARLIER_RUN = 'WaitingForEarlierRun';
+
+/** Queueing is not held against a run's timeout, and ends with an event. */
+export function isQueueing(reason: string | undefined): boolean {
+  return reason === NO_SLOT || reason === EARLIER_RUN;
+}
+
+/** Lets a namespace's runs start in the order they became ready, up to its limit. */
+export class Admission {
+  private readonly line: Set<string>;
+  /** Admitted, but not yet stored as running. */
+  private readonly starting = new Set<string>();
+
+  constructor(private readonly namespace: BuildNamespace) {
+    this.line = new Set(
+      this.waitingFor(NO_SLOT).sort(byAge).map(run => run.metadata.uid),
+    );
+  }
+
+  /** Throws a `WaitError` unless the run may start now. */
+  admit(run: BuildRunObject, serialTarget?: RunTarget): void {
+    const id = run.metadata.uid;
+    if (serialTarget) this.requireNoEarlierRun(run, serialTarget);
+    this.line.add(id);
+    if (!this.nextInLine().includes(id)) {
+      const { name, maxConcurrentRuns } = this.namespace.rules;
+      throw new WaitError(
+        NO_SLOT,
+        `Waiting for a free slot: ${name} runs ${maxConcurrentRuns} at a time.`,
+      );
+    }
+    this.line.delete(id);
+    this.starting.add(id);
+  }
+
+  /** Call it after each pass over a run. Returns the runs that may be able to start now. */
+  settle(id: string): string[] {
+    const run = this.namespace.runById(id);
+    this.starting.delete(id);
+    if (run?.status?.waiting?.reason !== NO_SLOT) this.line.delete(id);
+    const hasEnded = !run || isFinished(stateOf(run));
+    const unblocked = hasEnded ? this.waitingFor(EARLIER_RUN) : [];
+    return [
+      ...this.nextInLine(),
+      ...unblocked.map(({ metadata }) => metadata.uid),
+    ];
+  }
+
+  private nextInLine(): string[] {
+    const { runs, rules } = this.namespace;
+    const running = runs
+      .byIndex('state', 'Running')
+      .filter(({ metadata }) => !this.starting.has(metadata.uid));
+    const free = rules.maxConcurrentRuns - running.length - this.starting.size;
+    return [...this.line].slice(0, Math.max(free, 0));
+  }
+
+  private requireNoEarlierRun(run: BuildRunObject, target: RunTarget): void {
+    const earlier = this.namespace
+      .runsNaming(run.spec.buildRef)
+      .filter(other => other.metadata.uid !== run.metadata.uid)
+      .find(
+        other =>
+          !isFinished(stateOf(other)) &&
+          isSameTarget(targetOf(other), target) &&
+          (stateOf(other) === 'Running' ||
+            this.starting.has(other.metadata.uid) ||
+            byAge(other, run) < 0),
+      );
+    if (earlier) {
+      throw new WaitError(
+        EARLIER_RUN,
+        `Waiting for ${earlier.metadata.name}, which publishes to the same place.`,
+      );
+    }
+  }
+
+  private waitingFor(reason: string): BuildRunObject[] {
+    return this.namespace.runs
+      .byIndex('state', 'Queued')
+      .filter(({ status }) => status?.waiting?.reason === reason);
+  }
+}

@@ -1,0 +1,238 @@
+import {
+  isFinished,
+  RUN_ID_LABEL,
+  type BuildRunStatus,
+} from '@slipway/backstage-plugin-slipway-common';
+import {
+  WorkQueue,
+  type Change,
+  type EventRecorder,
+  type KubeObject,
+} from '@slipway/kube-runtime';
+import type { BuildNamespace } from '../cluster/BuildNamespace';
+import { hashOf } from '../cluster/names';
+import {
+  buildRunType,
+  refTo,
+  type BuildObject,
+  type BuildRunObject,
+} from '../cluster/resources';
+import { GIVE_UP_MS, LogCollector } from '../logs/LogCollector';
+import type { Stores } from '../store/openStores';
+import type { ObservedRun } from '../store/RunStore';
+import { Admission } from './Admission';
+import { advanceRun, type Advance, type AdvanceContext } from './advanceRun';
+import {
+  areChildrenSpent,
+  hasRemovableChildren,
+  removeChildren,
+  removeCopies,
+  stopChildren,
+} from './cleanUp';
+import { observedRun } from './observedRun';
+import { buildUidOf, byAge, stateOf } from './runFacts';
+import { RunNumbers } from './RunNumbers';
+import { finish, withSucceededCondition } from './runStatus';
+import { buildOf } from './startRun';
+
+export interface RunReconcilerOptions {
+  namespace: BuildNamespace;
+  stores: Stores;
+  events: EventRecorder;
+  /** Called when history has changed. */
+  onChange: () => void;
+  signal: AbortSignal;
+}
+
+type Outcome = { requeueAfterMs?: number } | void;
+
+const LOG_RECHECK_MS = 5000;
+const FIND_DELETED = 'find deleted runs';
+
+/** Carries out a namespace's runs, of any kind, for one term of leadership. */
+export class RunReconciler {
+  private readonly namespace: BuildNamespace;
+  private readonly context: AdvanceContext;
+  private readonly queue: WorkQueue;
+  private readonly logs: LogCollector;
+  /** Finished runs whose pods or volume wait for a later run. */
+  private readonly keeping = new Set<string>();
+  private readonly ledSince = Date.now();
+
+  constructor(private readonly options: RunReconcilerOptions) {
+    const { namespace, stores, signal } = options;
+    const { client, logger, settings } = namespace;
+    this.namespace = namespace;
+    this.context = {
+      namespace,
+      admission: new Admission(namespace),
+      numbers: new RunNumbers(namespace),
+    };
+    this.queue = new WorkQueue({
+      name: `runs in ${namespace.name}`,
+      logger,
+      workers: settings.workers,
+      process: key => (key === FIND_DELETED ? this.findDeleted() : this.process(key)),
+    });
+    this.logs = new LogCollector({
+      client,
+      logger,
+      signal,
+      store: stores.logs,
+      onSaved: id => this.queue.add(id),
+    });
+  }
+
+  /** The namespace's core caches must have synced. */
+  async run(): Promise<void> {
+    const { runs, pods, jobs, builds, data, nodes } = this.namespace;
+    const onChild = ({ before, after }: Change<KubeObject>): void =>
+      this.queue.add((after ?? before)!.metadata.labels![RUN_ID_LABEL]);
+    const subscriptions = [
+      runs.onChange(({ before, after }) => this.queue.add((after ?? before)!.metadata.uid)),
+      pods.onChange(onChild),
+      jobs.onChange(onChild),
+      nodes.onStateChange(() => this.wakeWaiting('WaitingForNodes')),
+      data.Secret.onChange(() => this.wakeWaiting('WaitingForSecret')),
+      data.ConfigMap.onChange(() => this.wakeWaiting('WaitingForConfigMap')),
+      ...[...builds.values()].map(cache => cache.onChange(change => this.onBuild(change))),
+    ];
+    this.queue.add(FIND_DELETED);
+    for (const run of runs.list().sort(byAge)) {
+      this.queue.add(run.metadata.uid, { lowPriority: isFinished(stateOf(run)) });
+    }
+    await this.queue.run(this.options.signal);
+    for (const unsubscribe of subscriptions) unsubscribe();
+    await this.logs.stopped();
+  }
+
+  private wakeWaiting(reason: string): void {
+    for (const run of this.namespace.runs.byIndex('state', 'Queued')) {
+      if (run.status?.waiting?.reason === reason) this.queue.add(run.metadata.uid);
+    }
+  }
+
+  private onBuild({ before, after }: Change<BuildObject>): void {
+    const build = (after ?? before)!;
+    const isEdit = before?.metadata.generation !== after?.metadata.generation;
+    if (!after) this.context.numbers.forget(build.metadata.uid);
+    for (const run of this.namespace.runsNaming(refTo(build))) {
+      const id = run.metadata.uid;
+      if (!after || this.keeping.has(id) || (isEdit && stateOf(run) === 'Queued')) {
+        this.queue.add(id);
+      }
+    }
+  }
+
+  private async findDeleted(): Promise<void> {
+    const { cluster, name: namespace } = this.namespace;
+    const open = await this.options.stores.runs.listOpenIds({ cluster, namespace });
+    for (const id of open) this.queue.add(id);
+  }
+
+  private async process(id: string): Promise<Outcome> {
+    const run = this.namespace.runById(id);
+    const outcome = await this.reconcile(id, run).catch(error => {
+      // Waking others here could wake this run again, past its backoff.
+      this.context.admission.settle(id);
+      throw error;
+    });
+    for (const next of this.context.admission.settle(id)) this.queue.add(next);
+    return outcome;
+  }
+
+  private async reconcile(id: string, run?: BuildRunObject): Promise<Outcome> {
+    if (!run) return this.closeDeleted(id);
+    if (isFinished(stateOf(run))) return this.wrapUp(run);
+    if (await this.deleteIfOrphaned(run)) return undefined;
+
+    const advance: Advance = await advanceRun(this.context, run);
+    // The write comes back as a change, and the next pass goes on from there.
+    if (await this.writeStatus(run, advance.status)) return undefined;
+    const observed = observedRun(this.namespace, run, advance.live);
+    await this.record(observed);
+    this.logs.sync(observed, this.namespace.podsOf(id));
+    return { requeueAfterMs: advance.recheckInMs };
+  }
+
+  private async writeStatus(run: BuildRunObject, next: BuildRunStatus): Promise<boolean> {
+    const status = withSucceededCondition(next);
+    if (hashOf(status) === hashOf(run.status ?? {})) return false;
+    const { client, runs } = this.namespace;
+    runs.remember(await client.updateStatus(buildRunType, { ...run, status }));
+    this.queue.add(run.metadata.uid);
+    if (status.failure) {
+      this.options.events.warn(run, status.failure.reason, status.failure.message);
+    }
+    return true;
+  }
+
+  private async record(run: ObservedRun): Promise<void> {
+    if (await this.options.stores.runs.save(run)) this.options.onChange();
+  }
+
+  /** True once the logs of a finished run are complete. */
+  private syncLogs(run: ObservedRun): boolean {
+    const giveUpAt = Math.max(Date.parse(run.finishedAt!), this.ledSince) + GIVE_UP_MS;
+    return this.logs.sync(run, this.namespace.podsOf(run.id), giveUpAt);
+  }
+
+  private async markLogsSaved(id: string): Promise<void> {
+    await this.options.stores.runs.markLogsSaved(id);
+    this.logs.forget(id);
+  }
+
+  private async wrapUp(run: BuildRunObject): Promise<Outcome> {
+    const { namespace } = this;
+    const id = run.metadata.uid;
+    this.context.numbers.forget(id);
+    await stopChildren(namespace, id);
+    if (!(await this.options.stores.runs.areLogsSaved(id))) {
+      const observed = observedRun(namespace, run);
+      await this.record(observed);
+      if (!this.syncLogs(observed)) return { requeueAfterMs: LOG_RECHECK_MS };
+      await removeCopies(namespace, run);
+      await this.markLogsSaved(id);
+    }
+    if ((await this.deleteIfOrphaned(run)) || !hasRemovableChildren(run)) return undefined;
+
+    const build = namespace.cachedBuild(run.spec.buildRef);
+    this.keeping.add(id);
+    if (build && areChildrenSpent(namespace, run, build)) {
+      await removeChildren(namespace, run);
+      this.keeping.delete(id);
+    }
+    return undefined;
+  }
+
+  /** A hand-made run has no owner, so Kubernetes would leave it behind. */
+  private async deleteIfOrphaned(run: BuildRunObject): Promise<boolean> {
+    const { namespace } = this;
+    if (!buildUidOf(run) || !namespace.kinds.has(run.spec.buildRef.kind)) return false;
+    if (await buildOf(namespace, run)) return false;
+    await namespace.client.delete(buildRunType, run.metadata, { uid: run.metadata.uid });
+    return true;
+  }
+
+  /** History must not show a deleted BuildRun as running for ever. */
+  private async closeDeleted(id: string): Promise<Outcome> {
+    const { client, runs } = this.namespace;
+    const store = this.options.stores.runs;
+    this.context.numbers.forget(id);
+    this.keeping.delete(id);
+    const stored = await store.get(id);
+    if (stored?.namespace !== this.namespace.name) return undefined;
+    if (await store.areLogsSaved(id)) return undefined;
+
+    const live = await client.get<BuildRunObject>(buildRunType, this.namespace.key(stored.name));
+    if (live?.metadata.uid === id) {
+      runs.remember(live);
+      return { requeueAfterMs: LOG_RECHECK_MS };
+    }
+    const { trigger: _, cancelling: __, ...last } = stored;
+    const closed = isFinished(last.state) ? last : finish(last, 'Cancelled');
+    await this.record(closed);
+    if (!this.syncLogs(closed)) return { requeueAfterMs: LOG_RECHECK_MS };
+    return this.markLogsSaved(id);
+  }
+}

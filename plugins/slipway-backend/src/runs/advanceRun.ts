@@ -1,0 +1,151 @@
+import {
+  durationToMs,
+  durationSchema,
+  type BuildRunStatus,
+  type PhaseStatus,
+} from '@slipway/backstage-plugin-slipway-common';
+import { isBuildError } from '@slipway/backstage-plugin-slipway-node';
+import type { BuildNamespace } from '../cluster/BuildNamespace';
+import { now } from '../cluster/conditions';
+import type { BuildRunObject } from '../cluster/resources';
+import { executorOf } from '../executors';
+import { POD_LOST, timedOut } from '../executors/diagnosis';
+import type { ChildRef } from '../executors/Executor';
+import { explainRefusal } from '../executors/explainRefusal';
+import { timeoutOf } from '../planning/checkPlan';
+import { isWaitError } from '../planning/WaitError';
+import { isQueueing, type Admission } from './Admission';
+import type { RunNumbers } from './RunNumbers';
+import { currentPhase, finish, withOutputs, withPhase, withSteps } from './runStatus';
+import { startPhase } from './startPhase';
+import { buildOf, startRun } from './startRun';
+
+export interface AdvanceContext {
+  namespace: BuildNamespace;
+  admission: Admission;
+  numbers: RunNumbers;
+}
+
+export interface Advance {
+  /** For the cluster. It changes only with a phase, or with what the run waits for. */
+  status: BuildRunStatus;
+  /** For history: the same, with each step's state as it is now. */
+  live?: BuildRunStatus;
+  recheckInMs?: number;
+}
+
+const WAIT_RECHECK_MS = 15_000;
+
+function waitOrFail(status: BuildRunStatus, thrown: unknown): Advance {
+  const error = explainRefusal(thrown);
+  if (isBuildError(error)) return { status: finish(status, 'Failed', error.failure) };
+  if (!isWaitError(error)) throw error;
+  const { waiting } = error;
+  return {
+    status: { ...status, waiting },
+    recheckInMs: isQueueing(waiting.reason) ? undefined : WAIT_RECHECK_MS,
+  };
+}
+
+/** Fails an unfinished run whose time is up, or says when to look again. */
+function withinTimeout(
+  namespace: BuildNamespace,
+  advance: Advance,
+  spec: Record<string, unknown> | undefined,
+  since: string,
+): Advance {
+  const { status, live = status, recheckInMs = Infinity } = advance;
+  if (status.finishedAt) return advance;
+  const valid = durationSchema.safeParse(spec?.timeout).data;
+  const timeout = timeoutOf({ timeout: valid }, namespace);
+  // Times are stored in whole seconds, so the true start may be up to one later.
+  const left = Date.parse(since) + 1000 + durationToMs(timeout) - Date.now();
+  if (left > 0) return { ...advance, recheckInMs: Math.min(left, recheckInMs) };
+  const failure = timedOut(timeout);
+  const overdue = status.waiting && {
+    ...failure,
+    message: `${failure.message} ${status.waiting.message}`,
+    hint: 'Supply what it waited for, and run the build again.',
+  };
+  return { status: finish(live, 'Failed', overdue ?? failure) };
+}
+
+async function advanceQueued(
+  context: AdvanceContext,
+  run: BuildRunObject,
+): Promise<Advance> {
+  const { namespace, numbers } = context;
+  const build = await buildOf(namespace, run);
+  const number = build ? numbers.numberOf(run, build) : run.status?.number;
+  const status: BuildRunStatus = { ...run.status, state: 'Queued', number };
+  if (run.spec.cancel) return { status: finish(status, 'Cancelled') };
+  if (!build) {
+    const { kind, name } = run.spec.buildRef;
+    return {
+      status: finish(status, 'Failed', {
+        reason: 'BuildNotFound',
+        message: `There is no ${kind} ${name} in ${namespace.name}.`,
+        hint: 'Create the build first, or correct spec.buildRef.',
+      }),
+    };
+  }
+  try {
+    return { status: await startRun(context, run, build, number!) };
+  } catch (error) {
+    const advance = waitOrFail(status, error);
+    return isQueueing(advance.status.waiting?.reason)
+      ? advance
+      : withinTimeout(namespace, advance, build.spec, run.metadata.creationTimestamp);
+  }
+}
+
+async function followPhase(
+  namespace: BuildNamespace,
+  status: BuildRunStatus,
+  phase: PhaseStatus,
+  child: ChildRef,
+): Promise<Advance> {
+  const observed = await executorOf(child).observe(namespace, child);
+  if (!observed) return { status: finish(status, 'Failed', POD_LOST) };
+  const { state, steps, waiting, failure, outputs, recheckInMs } = observed;
+  const current = withSteps(phase, steps);
+  const live = { ...withPhase(status, current), waiting };
+  if (state === 'Running') return { status: { ...status, waiting }, live, recheckInMs };
+  if (state === 'Failed') return { status: finish(live, 'Failed', failure) };
+
+  const finishedAt = steps.at(-1)?.finishedAt ?? now();
+  const next = withOutputs(withPhase(live, { ...current, state, finishedAt }), outputs);
+  return { status: currentPhase(next) ? next : finish(next, 'Succeeded') };
+}
+
+async function advancePhase(
+  namespace: BuildNamespace,
+  run: BuildRunObject,
+  status: BuildRunStatus,
+): Promise<Advance> {
+  const phase = currentPhase(status);
+  if (!phase) return { status: finish(status, 'Succeeded') };
+  if (phase.child) return followPhase(namespace, status, phase, phase.child);
+  if (run.spec.cancel) return { status };
+  try {
+    const started = await startPhase(namespace, run, phase);
+    return { status: { ...withPhase(status, started), waiting: undefined } };
+  } catch (error) {
+    return waitOrFail(status, error);
+  }
+}
+
+/** Takes an unfinished run one step further. Work that has ended counts before a cancel or the deadline. */
+export async function advanceRun(
+  context: AdvanceContext,
+  run: BuildRunObject,
+): Promise<Advance> {
+  const { namespace } = context;
+  const { status } = run;
+  if (!status?.build) return advanceQueued(context, run);
+  const advance = await advancePhase(namespace, run, status);
+  if (run.spec.cancel && !advance.status.finishedAt) {
+    return { status: finish(advance.live ?? advance.status, 'Cancelled') };
+  }
+  return withinTimeout(namespace, advance, status.build.spec, status.startedAt!);
+}

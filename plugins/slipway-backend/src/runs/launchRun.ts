@@ -1,0 +1,47 @@
+import {
+  BUILD_LABEL,
+  type BuildRunSpec,
+  type RunRecord,
+  type Trigger,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { BuildNamespace } from '../cluster/BuildNamespace';
+import { labelFor, nameFor } from '../cluster/names';
+import {
+  buildRunType,
+  ownedBy,
+  refTo,
+  type BuildObject,
+  type BuildRunObject,
+} from '../cluster/resources';
+import { createOrGet } from '../executors/children';
+import type { RunStore } from '../store/RunStore';
+import { observedRun } from './observedRun';
+
+export interface Launch extends Pick<BuildRunSpec, 'target' | 'parameters'> {
+  build: BuildObject;
+  trigger: Trigger;
+  /** Launching twice with the same identity gives one run. */
+  identity: unknown;
+  annotations?: Record<string, string>;
+}
+
+export async function launchRun(
+  namespace: BuildNamespace,
+  store: RunStore,
+  { build, target, parameters, trigger, identity, annotations }: Launch,
+): Promise<{ run: BuildRunObject; record: RunRecord }> {
+  const { name, uid } = build.metadata;
+  const run = await createOrGet(namespace, buildRunType, {
+    metadata: {
+      ...namespace.key(nameFor(name, [uid, target, identity])),
+      labels: { [BUILD_LABEL]: labelFor(name) },
+      annotations,
+      ownerReferences: ownedBy(build.kind, build.metadata),
+    },
+    spec: { buildRef: refTo(build), target, parameters },
+  } as BuildRunObject);
+  namespace.runs.remember(run);
+  namespace.builds.get(build.kind)?.remember(build);
+  const record = await store.recordCreated(observedRun(namespace, run), trigger);
+  return { run, record };
+}

@@ -1,0 +1,112 @@
+import {
+  isFinished,
+  type BuildRunStatus,
+  type Condition,
+  type Failure,
+  type PhaseStatus,
+  type RunOutputs,
+  type StepStatus,
+  type WorkState,
+} from '@slipway/backstage-plugin-slipway-common';
+import { now, withCondition } from '../cluster/conditions';
+
+type Progress = Pick<StepStatus, 'state' | 'finishedAt'>;
+
+export function currentPhase(
+  status: Pick<BuildRunStatus, 'phases'>,
+): PhaseStatus | undefined {
+  return status.phases?.find(({ state }) => !isFinished(state));
+}
+
+export function withPhase(
+  status: BuildRunStatus,
+  phase: PhaseStatus,
+): BuildRunStatus {
+  const phases = status.phases?.map(one => (one.name === phase.name ? phase : one));
+  return { ...status, phases };
+}
+
+export function withSteps(phase: PhaseStatus, started: StepStatus[]): PhaseStatus {
+  const steps = phase.steps.map(
+    step => started.find(({ name }) => name === step.name) ?? step,
+  );
+  return { ...phase, steps };
+}
+
+export function withOutputs(
+  status: BuildRunStatus,
+  reports: Array<Partial<RunOutputs>> = [],
+): BuildRunStatus {
+  const all = [status.outputs ?? {}, ...reports] as Array<Partial<RunOutputs>>;
+  const sources = all.flatMap(one => one.sources ?? []);
+  const outputs = {
+    images: all.flatMap(one => one.images ?? []),
+    files: all.flatMap(one => one.files ?? []),
+    artifact: all.flatMap(one => one.artifact ?? []).at(-1),
+    sources: sources.length > 0 ? sources : undefined,
+  };
+  return { ...status, outputs };
+}
+
+/** Ends the run, and with it whatever was running. What had not started is skipped. */
+export function finish<T extends Pick<BuildRunStatus, 'state' | 'phases'>>(
+  status: T,
+  state: 'Succeeded' | 'Failed' | 'Cancelled',
+  failure?: Failure,
+): T {
+  const finishedAt = now();
+  const phase = currentPhase(status);
+  const step =
+    failure?.step ?? phase?.steps.find(one => one.state === 'Running')?.name;
+  const end = <W extends Progress>(work: W, isAtFault: boolean): W => {
+    if (isFinished(work.state)) return work;
+    return work.state === 'Running' || isAtFault
+      ? { ...work, state, finishedAt }
+      : { ...work, state: 'Skipped' as WorkState };
+  };
+  const phases = status.phases?.map(one => {
+    const isAtFault = Boolean(failure) && one === phase;
+    return {
+      ...end(one, isAtFault),
+      steps: one.steps.map(own => end(own, isAtFault && own.name === step)),
+    };
+  });
+  return {
+    ...status,
+    state,
+    finishedAt,
+    phases,
+    waiting: undefined,
+    failure: failure && { ...failure, phase: phase?.name, step },
+  };
+}
+
+/** The state of a run in a word and a sentence. */
+export function explain(
+  status: Pick<BuildRunStatus, 'state' | 'failure' | 'waiting' | 'phases'>,
+): Pick<Condition, 'reason' | 'message'> {
+  const { state, failure, waiting } = status;
+  if (failure) {
+    return { reason: failure.reason, message: `${failure.message} ${failure.hint}` };
+  }
+  const messages = {
+    Queued: 'The run is queued.',
+    Running: `The phase ${currentPhase(status)?.name} is running.`,
+    Succeeded: 'The run succeeded.',
+    Failed: 'The run failed.',
+    Cancelled: 'The run was cancelled.',
+  };
+  return waiting ?? { reason: state, message: messages[state] };
+}
+
+export function withSucceededCondition(status: BuildRunStatus): BuildRunStatus {
+  const unlessSucceeded = isFinished(status.state) ? 'False' : 'Unknown';
+  return {
+    ...status,
+    conditions: withCondition(status.conditions, {
+      type: 'Succeeded',
+      status: status.state === 'Succeeded' ? 'True' : unlessSucceeded,
+      ...explain(status),
+    }),
+  };
+}
