@@ -1,1 +1,7 @@
-export {};
+/**
+ * Slipway's backend: its API, and the reconcilers that run builds on Kubernetes.
+ *
+ * @packageDocumentation
+ */
+
+export { slipwayPlugin as default } from './plugin';

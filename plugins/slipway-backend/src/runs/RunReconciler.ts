@@ -67,6 +67,7 @@ export class RunReconciler {
       namespace,
       admission: new Admission(namespace),
       numbers: new RunNumbers(namespace),
+      history: stores.runs,
     };
     this.queue = new WorkQueue({
       name: `runs in ${namespace.name}`,

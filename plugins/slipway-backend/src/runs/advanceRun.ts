@@ -14,6 +14,7 @@ import type { ChildRef } from '../executors/Executor';
 import { explainRefusal } from '../executors/explainRefusal';
 import { timeoutOf } from '../planning/checkPlan';
 import { isWaitError } from '../planning/WaitError';
+import type { RunStore } from '../store/RunStore';
 import { isQueueing, type Admission } from './Admission';
 import type { RunNumbers } from './RunNumbers';
 import { currentPhase, finish, withOutputs, withPhase, withSteps } from './runStatus';
@@ -24,6 +25,7 @@ export interface AdvanceContext {
   namespace: BuildNamespace;
   admission: Admission;
   numbers: RunNumbers;
+  history: RunStore;
 }
 
 export interface Advance {
@@ -100,13 +102,19 @@ async function advanceQueued(
 }
 
 async function followPhase(
-  namespace: BuildNamespace,
+  { namespace, history }: AdvanceContext,
+  id: string,
   status: BuildRunStatus,
   phase: PhaseStatus,
   child: ChildRef,
 ): Promise<Advance> {
   const observed = await executorOf(child).observe(namespace, child);
-  if (!observed) return { status: finish(status, 'Failed', POD_LOST) };
+  if (!observed) {
+    // Only history knows how far the steps had come.
+    const seen = (await history.get(id))?.phases.find(({ name }) => name === phase.name);
+    const last = withPhase(status, withSteps(phase, seen?.steps ?? []));
+    return { status: finish(last, 'Failed', POD_LOST) };
+  }
   const { state, steps, waiting, failure, outputs, recheckInMs } = observed;
   const current = withSteps(phase, steps);
   const live = { ...withPhase(status, current), waiting };
@@ -119,16 +127,16 @@ async function followPhase(
 }
 
 async function advancePhase(
-  namespace: BuildNamespace,
+  context: AdvanceContext,
   run: BuildRunObject,
   status: BuildRunStatus,
 ): Promise<Advance> {
   const phase = currentPhase(status);
   if (!phase) return { status: finish(status, 'Succeeded') };
-  if (phase.child) return followPhase(namespace, status, phase, phase.child);
+  if (phase.child) return followPhase(context, run.metadata.uid, status, phase, phase.child);
   if (run.spec.cancel) return { status };
   try {
-    const started = await startPhase(namespace, run, phase);
+    const started = await startPhase(context.namespace, run, phase);
     return { status: { ...withPhase(status, started), waiting: undefined } };
   } catch (error) {
     return waitOrFail(status, error);
@@ -143,7 +151,7 @@ export async function advanceRun(
   const { namespace } = context;
   const { status } = run;
   if (!status?.build) return advanceQueued(context, run);
-  const advance = await advancePhase(namespace, run, status);
+  const advance = await advancePhase(context, run, status);
   if (run.spec.cancel && !advance.status.finishedAt) {
     return { status: finish(advance.live ?? advance.status, 'Cancelled') };
   }

@@ -4,8 +4,9 @@ import {
   type BuildRunStatus,
 } from '@slipway/backstage-plugin-slipway-common';
 import { parseEntityRef, stringifyEntityRef } from '@backstage/catalog-model';
+import type { KubeObject } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import type { BuildObject, BuildRunObject } from '../cluster/resources';
+import type { BuildRunObject } from '../cluster/resources';
 import type { ObservedRun } from '../store/RunStore';
 import { buildUidOf } from './runFacts';
 
@@ -18,8 +19,8 @@ export function normaliseEntityRef(ref: string | undefined): string | undefined 
   }
 }
 
-export function entityOf(build: Pick<BuildObject, 'metadata'>): string | undefined {
-  return normaliseEntityRef(build.metadata.annotations?.[ENTITY_ANNOTATION]);
+export function entityOf(object: KubeObject): string | undefined {
+  return normaliseEntityRef(object.metadata.annotations?.[ENTITY_ANNOTATION]);
 }
 
 /** A run as history keeps it. `status` may be ahead of the one stored in the cluster. */

@@ -1,0 +1,68 @@
+export interface Config {
+  slipway?: {
+    /** The image that Slipway's own steps run in. Required once there is a cluster. */
+    toolboxImage?: string;
+    /** For every step. Default: Kubernetes's own. */
+    imagePullPolicy?: 'Always' | 'IfNotPresent' | 'Never';
+    /** The work volume of a build that does not describe its own. */
+    defaultVolume?: {
+      /** Default: 10Gi. */
+      size?: string | number;
+      storageClassName?: string;
+    };
+    /** The longest timeout that a build may ask for. Default: 24h. */
+    maxTimeout?: string;
+    /** How many builds, and how many runs, are reconciled at once in a namespace. Default: 16. */
+    workers?: number;
+    /** The only registries that the backend contacts, and how to reach each. */
+    registries?: Array<{
+      /** With its port, if it has one. */
+      host: string;
+      /** Use plain HTTP. */
+      insecure?: boolean;
+      /** The certificate authority, as PEM or as base64 of PEM. */
+      caData?: string;
+      /** Other hosts that may issue its tokens, and so get its credentials. */
+      authHosts?: string[];
+      /** Other hosts that it may redirect downloads to. They get no credentials. */
+      redirectHosts?: string[];
+    }>;
+    clusters?: Array<{
+      name: string;
+      /** The path of a kubeconfig. With neither this nor url, the backend's own pod account is used. */
+      kubeconfig?: string;
+      url?: string;
+      caData?: string;
+      /** @visibility secret */
+      serviceAccountToken?: string;
+      /** Holds the Lease and the BuilderInfos. Default: slipway. */
+      systemNamespace?: string;
+      /** The only namespaces where builds run. */
+      namespaces?: Array<{
+        name: string;
+        /** Users, groups and service subjects that may change builds, and start and cancel runs. */
+        owners?: string[];
+        /** Those that may also read specs, parameters, logs and files. */
+        viewers?: string[];
+        /** Where runs may push, matched by whole path segments. */
+        registries?: string[];
+        /** Where the files of runs are kept for download. */
+        artifactRepository?: string;
+        /** A Docker config Secret, in the namespace, for artifactRepository. */
+        artifactSecret?: string;
+        /** The service accounts that a build may name. */
+        serviceAccounts?: string[];
+        /** Extra privileges. No build kind needs any, so it must be empty. */
+        allow?: string[];
+        /** Default: 10. */
+        maxConcurrentRuns?: number;
+        /** For the steps that run buildah, where the nodes' defaults stop it. */
+        builderSecurityContext?: {
+          seccompProfile?: { type: string; localhostProfile?: string };
+          appArmorProfile?: { type: string; localhostProfile?: string };
+          seLinuxOptions?: { user?: string; role?: string; type?: string; level?: string };
+        };
+      }>;
+    }>;
+  };
+}

@@ -1,0 +1,152 @@
+import { pipeline } from 'node:stream/promises';
+import type { HttpAuthService, LoggerService } from '@backstage/backend-plugin-api';
+import type { BuildRef } from '@slipway/backstage-plugin-slipway-common';
+import type { Request, Response, Router } from 'express';
+import PromiseRouter from 'express-promise-router';
+import { parseInput } from '../service/errors';
+import type { Origin, SlipwayService } from '../service/SlipwayService';
+import {
+  buildRefSchema,
+  createBuildsSchema,
+  jsonOf,
+  listBuildsSchema,
+  listRunsSchema,
+  readBody,
+  readLogSchema,
+  signalOf,
+  startRunsSchema,
+  textOf,
+} from './requests';
+
+export interface RouterOptions {
+  service: SlipwayService;
+  httpAuth: HttpAuthService;
+  logger: LoggerService;
+}
+
+const BUILD = '/v1/builds/:cluster/:namespace/:kind/:name';
+const RUN = '/v1/runs/:id';
+const WHOLE_LOG = `${RUN}/log`;
+const FILE = `${RUN}/files/:name`;
+
+/** The only routes that take Backstage's cookie, so that a plain link works. */
+export const COOKIE_PATHS = [WHOLE_LOG, FILE];
+
+function buildRefOf(request: Request): BuildRef {
+  return parseInput(buildRefSchema, request.params);
+}
+
+export function createRouter({ service, httpAuth, logger }: RouterOptions): Router {
+  const router = PromiseRouter();
+
+  async function originOf(request: Request, { allowCookie = false } = {}): Promise<Origin> {
+    const credentials = await httpAuth.credentials(request, {
+      allow: ['user', 'service'],
+      allowLimitedAccess: allowCookie,
+    });
+    return { credentials, request };
+  }
+
+  async function sendAttachment(
+    response: Response,
+    file: { name: string; type: string; body: AsyncIterable<unknown> },
+  ): Promise<void> {
+    response.attachment(file.name).set({
+      'Content-Type': file.type,
+      'X-Content-Type-Options': 'nosniff',
+      // Without no-transform, the portal buffers the stream to compress it.
+      'Cache-Control': 'private, no-cache, no-transform',
+    });
+    // The status is sent, so all that is left is the broken connection.
+    await pipeline(file.body, response).catch(error =>
+      logger.debug(`The download of ${file.name} ended early: ${error}`),
+    );
+  }
+
+  router.get('/v1/builds', async (req, res) => {
+    res.json(await service.listBuilds(await originOf(req), parseInput(listBuildsSchema, req.query)));
+  });
+
+  router.post('/v1/builds', readBody, async (req, res) => {
+    const query = parseInput(createBuildsSchema, req.query);
+    const applied = await service.createBuilds(await originOf(req), { ...query, text: textOf(req) });
+    res.status(query.dryRun ? 200 : 201).json(applied);
+  });
+
+  router.get(BUILD, async (req, res) => {
+    res.json(await service.getBuild(await originOf(req), buildRefOf(req)));
+  });
+
+  router.put(BUILD, readBody, async (req, res) => {
+    res.json(await service.replaceBuild(await originOf(req), buildRefOf(req), textOf(req)));
+  });
+
+  router.delete(BUILD, async (req, res) => {
+    await service.deleteBuild(await originOf(req), buildRefOf(req));
+    res.status(204).end();
+  });
+
+  router.post(`${BUILD}/runs`, readBody, async (req, res) => {
+    const started = await service.startRuns(await originOf(req), buildRefOf(req), {
+      ...parseInput(startRunsSchema, jsonOf(req)),
+      idempotencyKey: req.header('Idempotency-Key') || undefined,
+    });
+    res.status(201).json(started);
+  });
+
+  router.get('/v1/runs', async (req, res) => {
+    const { state: states, ...query } = parseInput(listRunsSchema, req.query);
+    res.json(await service.listRuns(await originOf(req), { ...query, states }));
+  });
+
+  router.get(RUN, async (req, res) => {
+    res.json(await service.getRun(await originOf(req), req.params.id));
+  });
+
+  router.post(`${RUN}/cancel`, async (req, res) => {
+    res.json(await service.cancelRun(await originOf(req), req.params.id));
+  });
+
+  router.get(`${RUN}/logs/:phase/:step`, async (req, res) => {
+    const { id: runId, phase, step } = req.params;
+    const { cursor, wait } = parseInput(readLogSchema, req.query);
+    const options = { cursor, waitMs: wait * 1000, signal: signalOf(res) };
+    const page = await service.readLog(await originOf(req), { runId, phase, step }, options);
+    res.set('Cache-Control', 'no-store').json(page);
+  });
+
+  router.get(WHOLE_LOG, async (req, res) => {
+    const origin = await originOf(req, { allowCookie: true });
+    const { name, text } = await service.wholeLog(origin, req.params.id);
+    await sendAttachment(res, { name, type: 'text/plain; charset=utf-8', body: text });
+  });
+
+  router.get(FILE, async (req, res) => {
+    const { id: runId, name } = req.params;
+    const origin = await originOf(req, { allowCookie: true });
+    const { status, headers, body } = await service.openFile(origin, {
+      runId,
+      name,
+      range: req.header('Range'),
+      ifRange: req.header('If-Range'),
+      signal: signalOf(res),
+    });
+    res.status(status).set(headers);
+    if (body && req.method !== 'HEAD') {
+      await sendAttachment(res, { name, type: 'application/octet-stream', body });
+    } else {
+      body?.on('error', () => undefined).destroy();
+      res.end();
+    }
+  });
+
+  router.get('/v1/builders', async (req, res) => {
+    res.json(await service.listBuilders(await originOf(req)));
+  });
+
+  router.get('/v1/health', async (req, res) => {
+    res.json(await service.checkHealth(await originOf(req)));
+  });
+
+  return router;
+}

@@ -1,0 +1,178 @@
+import type { BuildStatus } from '@slipway/backstage-plugin-slipway-common';
+import { isBuildError, type BuildKind } from '@slipway/backstage-plugin-slipway-node';
+import {
+  WorkQueue,
+  type AddOptions,
+  type Change,
+  type EventRecorder,
+  type KubeObject,
+} from '@slipway/kube-runtime';
+import type { BuildNamespace } from '../cluster/BuildNamespace';
+import type { DataKind } from '../cluster/dataSummary';
+import { hashOf } from '../cluster/names';
+import type { NodeSummary } from '../cluster/nodeFacts';
+import { buildKeyOf, refTo, slipwayType, type BuildObject } from '../cluster/resources';
+import { NO_TARGETS, ParsedBuild } from '../planning/ParsedBuild';
+import type { FindData } from '../planning/references';
+import { isWaitError } from '../planning/WaitError';
+import type { Registries } from '../registry/Registries';
+import { runsOf } from '../runs/runFacts';
+import type { RunStore } from '../store/RunStore';
+import { buildStatusOf, summarise, type Summary } from './buildStatus';
+import { IMAGE_MISSING } from './findExistingImage';
+import { reconcileTarget } from './reconcileTarget';
+import type { LiveTargetStatus } from './targetStatus';
+
+export interface BuildReconcilerOptions {
+  namespace: BuildNamespace;
+  registries: Registries;
+  history: RunStore;
+  events: EventRecorder;
+}
+
+// A burst of runs costs their build one status write in this time.
+const COALESCE_MS = 250;
+const RECHECK_MS = 15_000;
+// No watch reports a registry, a quota, or a Secret that is created without its label.
+const UNWATCHED = new RegExp(`^(WaitingFor(Secret|Registry|Quota|Rights)|${IMAGE_MISSING})$`);
+
+function summaryOfError(error: unknown): Summary {
+  if (isWaitError(error)) return { state: 'Pending', ...error.waiting };
+  if (!isBuildError(error)) throw error;
+  const { reason, message, hint } = error.failure;
+  return { state: 'Failed', reason, message: `${message} ${hint}` };
+}
+
+/** Decides when a namespace's builds need a run, and sums their runs up. */
+export class BuildReconciler {
+  private readonly queue: WorkQueue;
+  /** The ConfigMaps and Secrets that each build last asked for. */
+  private readonly dataByBuild = new Map<string, Set<string>>();
+
+  constructor(private readonly options: BuildReconcilerOptions) {
+    const { name, logger, settings } = options.namespace;
+    this.queue = new WorkQueue({
+      name: `builds in ${name}`,
+      logger,
+      workers: settings.workers,
+      process: key => this.process(key),
+    });
+  }
+
+  /** The namespace's core caches must have synced. */
+  async run(signal: AbortSignal): Promise<void> {
+    const { builds, runs, data, nodes } = this.options.namespace;
+    const subscriptions = [
+      ...[...builds.values()].map(cache =>
+        cache.onChange(({ before, after, initial }) => {
+          const isStatusOnly = before?.metadata.generation === after?.metadata.generation;
+          this.queue.add(buildKeyOf(refTo((after ?? before)!)), {
+            lowPriority: initial,
+            delayMs: isStatusOnly ? COALESCE_MS : 0,
+          });
+        }),
+      ),
+      runs.onChange(({ before, after }) =>
+        this.queue.add(buildKeyOf((after ?? before)!.spec.buildRef), { delayMs: COALESCE_MS }),
+      ),
+      data.Secret.onChange(change => this.onData('Secret', change)),
+      data.ConfigMap.onChange(change => this.onData('ConfigMap', change)),
+      nodes.onChange(change => this.onNode(change)),
+      nodes.onStateChange(() => this.addBuilds(kind => kind.needsNodes)),
+    ];
+    this.addBuilds(() => true, { lowPriority: true });
+    await this.queue.run(signal);
+    for (const unsubscribe of subscriptions) unsubscribe();
+  }
+
+  private addBuilds(isWanted: (kind: BuildKind) => unknown, options?: AddOptions): void {
+    const { kinds, builds } = this.options.namespace;
+    for (const { kind } of [...kinds.values()].filter(isWanted)) {
+      for (const build of builds.get(kind)!.list()) {
+        this.queue.add(buildKeyOf(refTo(build)), options);
+      }
+    }
+  }
+
+  private onNode({ before, after, initial }: Change<NodeSummary>): void {
+    if (initial || JSON.stringify(before?.facts) === JSON.stringify(after?.facts)) return;
+    this.addBuilds(kind => kind.needsNodes, { delayMs: COALESCE_MS });
+  }
+
+  private onData(kind: DataKind, { before, after }: Change<KubeObject>): void {
+    const changed = `${kind}/${(after ?? before)!.metadata.name}`;
+    for (const [key, used] of this.dataByBuild) {
+      // One apply often changes a build and its inputs together, and should start one run.
+      if (used.has(changed)) this.queue.add(key, { delayMs: COALESCE_MS });
+    }
+  }
+
+  private async process(key: string): Promise<{ requeueAfterMs?: number } | void> {
+    const { namespace, events } = this.options;
+    const [kindName, name] = key.split('/');
+    const object = namespace.cachedBuild({ kind: kindName, name });
+    if (!object || object.metadata.deletionTimestamp) {
+      this.dataByBuild.delete(key);
+      return undefined;
+    }
+    const kind = namespace.kinds.get(kindName)!;
+    const status = await this.reconcile(kind, object, this.dataFinderFor(key));
+
+    if (hashOf(status) !== hashOf(object.status ?? {})) {
+      const written = await namespace.client.updateStatus(slipwayType(kind), { ...object, status });
+      namespace.builds.get(kindName)!.remember(written);
+      const [ready, before] = [status, object.status].map(one =>
+        one?.conditions?.find(({ type }) => type === 'Ready'),
+      );
+      // A run's failure has its own Event.
+      const isRunFailure = status.targets?.some(one => one.state === 'Failed' && one.inputHash);
+      if (ready?.status === 'False' && ready.message !== before?.message && !isRunFailure) {
+        events.warn(object, ready.reason, ready.message);
+      }
+    }
+    const isUnwatched = status.targets?.some(({ reason }) => UNWATCHED.test(reason));
+    return { requeueAfterMs: isUnwatched ? RECHECK_MS : undefined };
+  }
+
+  private dataFinderFor(key: string): FindData {
+    const used = new Set<string>();
+    this.dataByBuild.set(key, used);
+    return (kind, name) => {
+      used.add(`${kind}/${name}`);
+      return this.options.namespace.findData(kind, name);
+    };
+  }
+
+  private async reconcile(
+    kind: BuildKind,
+    object: BuildObject,
+    findData: FindData,
+  ): Promise<BuildStatus> {
+    const { namespace } = this.options;
+    const runs = runsOf(namespace, object);
+    try {
+      const build = ParsedBuild.parse(namespace, refTo(object), object.spec);
+      const context = { ...this.options, object, build, runs, findData };
+      const targets: LiveTargetStatus[] = [];
+      for (const target of build.targets()) {
+        targets.push(await reconcileTarget(context, target));
+      }
+      const { reason, message, hint } = NO_TARGETS;
+      return buildStatusOf({
+        kind,
+        object,
+        context: build.targetsContext(),
+        summary:
+          targets.length > 0
+            ? summarise(targets)
+            : { state: 'Pending', reason, message: `${message} ${hint}` },
+        targets,
+        runs: runsOf(namespace, object),
+      });
+    } catch (error) {
+      // The targets' records stay, or a typing mistake would repeat every run.
+      const targets = object.status?.targets ?? [];
+      return buildStatusOf({ kind, object, summary: summaryOfError(error), targets, runs });
+    }
+  }
+}

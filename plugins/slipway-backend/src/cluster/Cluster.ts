@@ -1,0 +1,126 @@
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { hostname } from 'node:os';
+import type { LoggerService } from '@backstage/backend-plugin-api';
+import type { ClusterHealth } from '@slipway/backstage-plugin-slipway-common';
+import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
+import {
+  createKubeClient,
+  EventRecorder,
+  LeaderElector,
+  resourceTypes,
+  sleep,
+  WatchCache,
+  type ClusterSource,
+  type KubeClient,
+} from '@slipway/kube-runtime';
+import { Builders } from '../builders/Builders';
+import { BuildReconciler } from '../builds/BuildReconciler';
+import type { ClusterConfig, SlipwayConfig } from '../config/readConfig';
+import type { Registries } from '../registry/Registries';
+import { RunReconciler } from '../runs/RunReconciler';
+import type { Stores } from '../store/openStores';
+import { BuildNamespace } from './BuildNamespace';
+import { checkHealth } from './checkHealth';
+import { summariseNode, type NodeSummary } from './nodeFacts';
+import { LEASE_NAME } from './requiredRights';
+
+export interface ClusterOptions {
+  config: ClusterConfig;
+  settings: SlipwayConfig;
+  kinds: BuildKind[];
+  stores: Stores;
+  registries: Registries;
+  logger: LoggerService;
+  /** Called when something that the API shows may have changed. */
+  onChange: () => void;
+}
+
+const SYNC_POLL_MS = 50;
+
+function sourceOf(config: ClusterConfig): ClusterSource {
+  const { kubeconfig, url, caData, serviceAccountToken: token } = config;
+  if (kubeconfig) return { kubeconfig };
+  return url ? { url, caData, token } : { inCluster: true };
+}
+
+/** One configured cluster. Every replica watches it; the one with its Lease reconciles. */
+export class Cluster {
+  readonly name: string;
+  readonly namespaces: BuildNamespace[];
+  readonly builders: Builders;
+  private readonly client: KubeClient;
+  private readonly nodes: WatchCache<NodeSummary>;
+  private readonly elector: LeaderElector;
+  private readonly events: EventRecorder;
+
+  constructor(private readonly options: ClusterOptions) {
+    const { config, settings, kinds, onChange } = options;
+    const { name, systemNamespace } = config;
+    const logger = options.logger.child({ cluster: name });
+    const client = createKubeClient(sourceOf(config));
+    const nodes = new WatchCache<NodeSummary>({
+      client,
+      logger,
+      type: resourceTypes.node,
+      transform: summariseNode,
+    });
+    this.name = name;
+    this.client = client;
+    this.nodes = nodes;
+    this.namespaces = config.namespaces.map(
+      rules => new BuildNamespace({ cluster: name, rules, settings, kinds, client, logger, nodes }),
+    );
+    this.builders = new Builders({ clusterName: name, systemNamespace, client, logger, onChange });
+    this.events = new EventRecorder({ client, logger, component: 'slipway' });
+    this.elector = new LeaderElector({
+      client,
+      logger,
+      namespace: systemNamespace,
+      name: LEASE_NAME,
+      identity: `${hostname()}_${randomUUID()}`,
+    });
+    for (const cache of this.namespaces.flatMap(one => [...one.builds.values()])) {
+      cache.onChange(onChange);
+      cache.onStateChange(onChange);
+    }
+  }
+
+  /** Works until aborted, then closes its connections. Never rejects. */
+  async run(signal: AbortSignal): Promise<void> {
+    setMaxListeners(0, signal);
+    await Promise.all([
+      this.nodes.run(signal),
+      this.builders.watch(signal),
+      ...this.namespaces.map(namespace => namespace.watch(signal)),
+      this.elector.run(signal, leading => this.lead(leading)),
+    ]);
+    await this.client.close();
+  }
+
+  health(): Promise<ClusterHealth> {
+    const { config, kinds } = this.options;
+    return checkHealth({ client: this.client, config, kinds, leader: this.elector.leader });
+  }
+
+  private async lead(leading: AbortSignal): Promise<void> {
+    setMaxListeners(0, leading);
+    await Promise.all([
+      this.builders.reconcile(leading),
+      ...this.namespaces.map(namespace => this.reconcile(namespace, leading)),
+    ]);
+  }
+
+  private async reconcile(namespace: BuildNamespace, signal: AbortSignal): Promise<void> {
+    while (!namespace.coreCaches.every(cache => cache.synced)) {
+      if (signal.aborted) return;
+      await sleep(SYNC_POLL_MS, signal);
+    }
+    const { stores, registries, onChange } = this.options;
+    const { events } = this;
+    await Promise.all([
+      new RunReconciler({ namespace, stores, events, onChange, signal }).run(),
+      new BuildReconciler({ namespace, registries, events, history: stores.runs }).run(signal),
+    ]);
+  }
+}

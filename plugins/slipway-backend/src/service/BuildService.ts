@@ -1,0 +1,211 @@
+import type { Entity } from '@backstage/catalog-model';
+import { ConflictError, InputError, NotFoundError } from '@backstage/errors';
+import {
+  API_VERSION,
+  ENTITY_ANNOTATION,
+  isFinished,
+  type AppliedManifests,
+  type Build,
+  type BuildList,
+  type BuildRef,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
+import { isNotFound, isUnknownType, sleep } from '@slipway/kube-runtime';
+import type { BuildNamespace } from '../cluster/BuildNamespace';
+import { buildRunType, slipwayType, type BuildObject } from '../cluster/resources';
+import { entityOf, normaliseEntityRef } from '../runs/observedRun';
+import { runsOf, stateOf } from '../runs/runFacts';
+import type { RunStore } from '../store/RunStore';
+import { applyManifests, metadataFor } from './applyManifests';
+import type { Caller } from './Caller';
+import { checkBuild } from './checkBuild';
+import { NO_CLUSTER, type Clusters } from './Clusters';
+import { invalid } from './errors';
+import { isBuildManifest, parseManifests, readDocuments, type BuildManifest } from './manifests';
+import { placementOf } from './placement';
+import { buildView } from './views';
+
+const SAVE_LOGS_MS = 15_000;
+const POLL_MS = 100;
+
+export function parseEntityInput(ref: string | undefined): string | undefined {
+  const entityRef = normaliseEntityRef(ref);
+  if (ref === undefined || entityRef) return entityRef;
+  throw invalid([{ path: 'entityRef', message: 'must be such as component:default/name' }]);
+}
+
+/** Reads a build from the cluster, since access is decided on it. */
+export async function requireBuild(namespace: BuildNamespace, ref: BuildRef): Promise<BuildObject> {
+  const object = await namespace.readBuild(ref);
+  if (object) return object;
+  throw new NotFoundError(`There is no ${ref.kind} ${ref.name} in ${ref.namespace}.`);
+}
+
+function stalenessOf({ builds, cluster, name }: BuildNamespace): string[] {
+  return [...builds].flatMap(([kind, { error, synced }]) => {
+    if (isUnknownType(error)) return `Cluster ${cluster} lacks the ${kind} CRD. Install Slipway's chart.`;
+    if (error) return `The builds in ${cluster}/${name} may be out of date: ${error.message}`;
+    return synced ? [] : `The builds in ${cluster}/${name} are still being read.`;
+  });
+}
+
+function idOf({ cluster, namespace, kind, name }: BuildRef): string {
+  return [cluster, namespace, kind, name].join('/');
+}
+
+/** `PUT` takes a manifest, or what `GET` gave. */
+function asManifest(body: unknown, ref: BuildRef, current: BuildObject): unknown {
+  if (typeof body !== 'object' || !body || 'apiVersion' in body) return body;
+  const { spec, resourceVersion, entityRef, metadata } = body as Build & Partial<BuildManifest>;
+  const { name, labels, annotations } = current.metadata;
+  return {
+    apiVersion: API_VERSION,
+    kind: ref.kind,
+    metadata: {
+      name,
+      labels,
+      resourceVersion,
+      annotations: { ...annotations, ...(entityRef && { [ENTITY_ANNOTATION]: entityRef }) },
+      ...metadata,
+    },
+    spec,
+  };
+}
+
+export class BuildService {
+  constructor(
+    private readonly clusters: Clusters,
+    private readonly kinds: BuildKind[],
+    private readonly history: RunStore,
+  ) {}
+
+  async list(
+    caller: Caller,
+    query: { entityRef?: string; limit: number; cursor?: string },
+  ): Promise<BuildList> {
+    const entityRef = parseEntityInput(query.entityRef);
+    const { namespaces, all } = this.clusters;
+    const candidates = namespaces
+      .filter(namespace => entityRef || caller.isMember(namespace.rules))
+      .flatMap(namespace =>
+        [...namespace.builds.values()]
+          .flatMap(cache => cache.list())
+          .filter(object => !entityRef || entityOf(object) === entityRef)
+          .map(object => {
+            const { cluster, name } = namespace;
+            const id = idOf({ cluster, namespace: name, kind: object.kind, name: object.metadata.name });
+            return { namespace, object, id };
+          }),
+      )
+      .filter(({ id }) => id > (query.cursor ?? ''))
+      .sort((a, b) => (a.id < b.id ? -1 : 1));
+    const page = candidates.slice(0, query.limit);
+    const items = await Promise.all(
+      page.map(({ namespace, object }) => this.viewFor(caller, namespace, object)),
+    );
+    const relevant = namespaces.filter(
+      one => caller.isMember(one.rules) || page.some(({ namespace }) => namespace === one),
+    );
+    return {
+      items: items.filter(item => item !== undefined),
+      nextCursor: candidates.length > page.length ? page.at(-1)!.id : undefined,
+      warnings: all.length === 0 ? [NO_CLUSTER] : [...new Set(relevant.flatMap(stalenessOf))],
+    };
+  }
+
+  async get(caller: Caller, ref: BuildRef): Promise<Build> {
+    const namespace = this.clusters.get(ref);
+    const object = await requireBuild(namespace, ref);
+    const view = await this.viewFor(caller, namespace, object);
+    return view ?? buildView(namespace, object, await caller.require('read', namespace.rules, entityOf(object)));
+  }
+
+  async create(
+    caller: Caller,
+    request: { text: string; entityRef?: string; dryRun: boolean },
+  ): Promise<AppliedManifests> {
+    const manifests = parseManifests(readDocuments(request.text), this.kinds);
+    const named = new Set(
+      manifests.flatMap(({ metadata }) => parseEntityInput(metadata.annotations?.[ENTITY_ANNOTATION]) ?? []),
+    );
+    if (!request.entityRef && named.size > 1) {
+      throw new InputError('The manifests name several entities. Send one request for each.');
+    }
+    const entityRef = parseEntityInput(request.entityRef) ?? [...named][0];
+    const entity = await this.requireEntity(caller, entityRef);
+    const wanted = manifests.find(({ metadata }) => metadata.namespace)?.metadata.namespace;
+    const namespace = placementOf(this.clusters, entity, wanted);
+    const access = await caller.require('write', namespace.rules, entityRef);
+
+    const applied = await applyManifests({ namespace, entityRef, access }, manifests, request);
+    const moved = [...named]
+      .filter(other => other !== entityRef)
+      .map(other => `The manifests name the entity ${other}, and go to ${entityRef}.`);
+    return { ...applied, warnings: [...moved, ...applied.warnings] };
+  }
+
+  async replace(caller: Caller, ref: BuildRef, text: string): Promise<Build> {
+    const namespace = this.clusters.get(ref);
+    const current = await requireBuild(namespace, ref);
+    await caller.require('write', namespace.rules, entityOf(current));
+    const documents = readDocuments(text).map(one => asManifest(one, ref, current));
+    const [manifest, ...others] = parseManifests(documents, this.kinds);
+    const { kind, metadata } = manifest;
+    if (others.length > 0 || !isBuildManifest(manifest) || kind !== ref.kind || metadata.name !== ref.name) {
+      throw new InputError(`The body must be the ${ref.kind} ${ref.name} alone.`);
+    }
+    if ((metadata.resourceVersion ?? current.metadata.resourceVersion) !== current.metadata.resourceVersion) {
+      throw new ConflictError(`The ${kind} ${ref.name} has changed since it was read. Read it again.`);
+    }
+    const entityRef = parseEntityInput(metadata.annotations?.[ENTITY_ANNOTATION]) ?? entityOf(current);
+    if (entityRef !== entityOf(current)) await this.requireEntity(caller, entityRef);
+    const access = await caller.require('write', namespace.rules, entityRef);
+    await checkBuild(namespace, manifest, (dataKind, name) => namespace.findData(dataKind, name));
+
+    const written = await namespace.client.update(slipwayType(namespace.kinds.get(kind)!), {
+      ...current,
+      metadata: { ...current.metadata, ...metadataFor({ namespace, entityRef }, metadata) },
+      spec: manifest.spec,
+    });
+    namespace.builds.get(kind)!.remember(written);
+    return buildView(namespace, written, access);
+  }
+
+  /** Deleting a build removes its pods, so its runs are stopped and their logs saved first. */
+  async delete(caller: Caller, ref: BuildRef): Promise<void> {
+    const namespace = this.clusters.get(ref);
+    const object = await requireBuild(namespace, ref);
+    await caller.require('write', namespace.rules, entityOf(object));
+    const { client } = namespace;
+    const runs = runsOf(namespace, object);
+    for (const { metadata } of runs.filter(run => !isFinished(stateOf(run)))) {
+      await client.patch(buildRunType, metadata, { spec: { cancel: true } }).catch(error => {
+        if (!isNotFound(error)) throw error;
+      });
+    }
+    const deadline = Date.now() + SAVE_LOGS_MS;
+    for (const { metadata } of runs) {
+      while (Date.now() < deadline && !(await this.history.areLogsSaved(metadata.uid))) {
+        await sleep(POLL_MS);
+      }
+    }
+    const type = slipwayType(namespace.kinds.get(ref.kind)!);
+    await client.delete(type, object.metadata, { uid: object.metadata.uid });
+  }
+
+  private async viewFor(
+    caller: Caller,
+    namespace: BuildNamespace,
+    object: BuildObject,
+  ): Promise<Build | undefined> {
+    const access = await caller.access(namespace.rules, entityOf(object));
+    const maySee = await caller.maySee(access, entityOf(object));
+    return maySee ? buildView(namespace, object, access) : undefined;
+  }
+
+  private async requireEntity(caller: Caller, ref?: string): Promise<Entity | undefined> {
+    const entity = ref ? await caller.entity(ref) : undefined;
+    if (ref && !entity) throw new NotFoundError(`The catalog has no entity ${ref}.`);
+    return entity;
+  }
+}

@@ -1,0 +1,158 @@
+import type {
+  AuthService,
+  BackstageCredentials,
+  PermissionsService,
+  UserInfoService,
+} from '@backstage/backend-plugin-api';
+import type { Entity } from '@backstage/catalog-model';
+import { NotAllowedError } from '@backstage/errors';
+import type { CatalogService } from '@backstage/plugin-catalog-node';
+import { AuthorizeResult } from '@backstage/plugin-permission-common';
+import {
+  buildReadPermission,
+  buildWritePermission,
+  runCancelPermission,
+  runStartPermission,
+  type Access,
+  type Verdict,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { NamespaceConfig } from '../config/readConfig';
+
+export interface CallerServices {
+  auth: AuthService;
+  userInfo: UserInfoService;
+  permissions: PermissionsService;
+  catalog: CatalogService;
+}
+
+export type Action = keyof Access;
+type Rules = Pick<NamespaceConfig, 'name' | 'owners' | 'viewers'>;
+
+const ALLOWED: Verdict = { allowed: true };
+const ACTIONS = {
+  read: { permission: buildReadPermission, doing: 'read its builds and logs' },
+  write: { permission: buildWritePermission, doing: 'change its builds' },
+  start: { permission: runStartPermission, doing: 'start its runs' },
+  cancel: { permission: runCancelPermission, doing: 'cancel its runs' },
+};
+const ACTION_NAMES = Object.keys(ACTIONS) as Action[];
+
+function lowerCase(text: string): string {
+  return text.toLocaleLowerCase('en-US');
+}
+
+function cached<T>(map: Map<string, T>, key: string, make: () => T): T {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key)!;
+}
+
+/** Who makes one request, and what they may do. It remembers its answers, so do not keep it. */
+export class Caller {
+  static async identify(
+    services: CallerServices,
+    credentials: BackstageCredentials,
+  ): Promise<Caller> {
+    const { auth, userInfo } = services;
+    if (auth.isPrincipal(credentials, 'user')) {
+      const { userEntityRef } = credentials.principal;
+      const { ownershipEntityRefs } = await userInfo.getUserInfo(credentials);
+      return new Caller(services, credentials, userEntityRef, ownershipEntityRefs);
+    }
+    if (auth.isPrincipal(credentials, 'service')) {
+      return new Caller(services, credentials, credentials.principal.subject, []);
+    }
+    throw new NotAllowedError('Sign in first.');
+  }
+
+  private readonly subjects: Set<string>;
+  private readonly entities = new Map<string, Promise<Entity | undefined>>();
+  private readonly permitted = new Map<string, Promise<Action[]>>();
+
+  private constructor(
+    private readonly services: CallerServices,
+    private readonly credentials: BackstageCredentials,
+    readonly name: string,
+    groups: string[],
+  ) {
+    this.subjects = new Set([name, ...groups].map(lowerCase));
+  }
+
+  /** Undefined if the catalog has no such entity, or does not show it to the caller. */
+  entity(ref: string): Promise<Entity | undefined> {
+    const { credentials, services } = this;
+    return cached(this.entities, ref, () => services.catalog.getEntityByRef(ref, { credentials }));
+  }
+
+  isMember({ owners, viewers }: Rules): boolean {
+    return this.isAmong([...owners, ...viewers]);
+  }
+
+  /** The namespace's rules hold under any permission policy; the entity's permissions come on top. */
+  async access(rules: Rules, entityRef: string | undefined): Promise<Access> {
+    const permitted = this.isMember(rules) ? await this.permittedOn(entityRef) : [];
+    const verdictOn = (action: Action): Verdict => {
+      const byRules = this.byRules(rules, action);
+      if (!byRules.allowed || permitted.includes(action)) return byRules;
+      const { name } = ACTIONS[action].permission;
+      const reason = `${this.name} lacks the permission ${name}${entityRef ? ` on ${entityRef}` : ''}.`;
+      return { allowed: false, reason };
+    };
+    return {
+      read: verdictOn('read'),
+      write: verdictOn('write'),
+      start: verdictOn('start'),
+      cancel: verdictOn('cancel'),
+    };
+  }
+
+  /** Whether the caller may know that it exists, and its state. */
+  async maySee(access: Access, entityRef: string | undefined): Promise<boolean> {
+    return access.read.allowed || Boolean(entityRef && (await this.entity(entityRef)));
+  }
+
+  async require(action: Action, rules: Rules, entityRef: string | undefined): Promise<Access> {
+    const access = await this.access(rules, entityRef);
+    const verdict = access[action];
+    if (!verdict.allowed) throw new NotAllowedError(verdict.reason);
+    return access;
+  }
+
+  private isAmong(subjects: string[]): boolean {
+    return subjects.some(subject => this.subjects.has(lowerCase(subject)));
+  }
+
+  private byRules(rules: Rules, action: Action): Verdict {
+    const isRead = action === 'read';
+    if (isRead ? this.isMember(rules) : this.isAmong(rules.owners)) return ALLOWED;
+    const role = isRead ? 'an owner or viewer' : 'an owner';
+    const owners = rules.owners.join(', ');
+    return {
+      allowed: false,
+      reason: `${this.name} is not ${role} of the namespace ${rules.name}, so may not ${ACTIONS[action].doing}. ${owners ? `It is owned by ${owners}.` : 'It has no owners.'}`,
+    };
+  }
+
+  private async permittedOn(resourceRef: string | undefined): Promise<Action[]> {
+    const { credentials, services } = this;
+    if (!resourceRef) return ACTION_NAMES.filter(action => this.tokenAllows(action));
+    return cached(this.permitted, resourceRef, async () => {
+      const decisions = await services.permissions.authorize(
+        ACTION_NAMES.map(action => ({ permission: ACTIONS[action].permission, resourceRef })),
+        { credentials },
+      );
+      return ACTION_NAMES.filter((_, index) => decisions[index].result === AuthorizeResult.ALLOW);
+    });
+  }
+
+  /** A service's token can be limited to some permissions, with or without an entity. */
+  private tokenAllows(action: Action): boolean {
+    const { credentials, services } = this;
+    if (!services.auth.isPrincipal(credentials, 'service')) return true;
+    const { permissionNames, permissionAttributes } = credentials.principal.accessRestrictions ?? {};
+    const { name, attributes } = ACTIONS[action].permission;
+    return (
+      (permissionNames?.includes(name) ?? true) &&
+      (permissionAttributes?.action?.includes(attributes.action!) ?? true)
+    );
+  }
+}

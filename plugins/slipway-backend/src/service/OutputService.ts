@@ -1,0 +1,110 @@
+import type { Readable } from 'node:stream';
+import { NotFoundError, ServiceUnavailableError } from '@backstage/errors';
+import {
+  isFinished,
+  type LogPage,
+  type RunRecord,
+} from '@slipway/backstage-plugin-slipway-common';
+import { isImageUnder } from '@slipway/backstage-plugin-slipway-node';
+import { readDockerConfig } from '../planning/readDockerConfig';
+import type { Registries } from '../registry/Registries';
+import type { LogStore, StepKey } from '../store/LogStore';
+import type { Caller } from './Caller';
+import type { RunService } from './RunService';
+
+export interface FileDownload {
+  status: 200 | 206 | 416;
+  headers: Record<string, string>;
+  body?: Readable;
+}
+
+export interface FileRequest {
+  runId: string;
+  name: string;
+  range?: string;
+  ifRange?: string;
+  signal: AbortSignal;
+}
+
+/** A run's logs and files. */
+export class OutputService {
+  constructor(
+    private readonly runs: RunService,
+    private readonly logs: LogStore,
+    private readonly registries: Registries,
+  ) {}
+
+  async readLog(
+    caller: Caller,
+    key: StepKey,
+    options: { cursor?: string; waitMs: number; signal: AbortSignal },
+  ): Promise<LogPage> {
+    const { record } = await this.runs.authorise(caller, 'read', key.runId);
+    const steps = record.phases.flatMap(phase => phase.steps.map(step => `${phase.name}/${step.name}`));
+    // A queued run has no steps yet, and its reader may wait for them.
+    const areKnown = steps.length > 0 || isFinished(record.state);
+    if (areKnown && !steps.includes(`${key.phase}/${key.step}`)) {
+      throw new NotFoundError(
+        `The run has no step ${key.phase}/${key.step}. It has: ${steps.join(', ') || 'none'}.`,
+      );
+    }
+    return this.logs.read(key, options);
+  }
+
+  async wholeLog(caller: Caller, id: string): Promise<{ name: string; text: AsyncIterable<string> }> {
+    const { record } = await this.runs.authorise(caller, 'read', id);
+    return { name: `${record.name}.log`, text: this.textOf(record) };
+  }
+
+  async openFile(caller: Caller, request: FileRequest): Promise<FileDownload> {
+    const { runId, name, ifRange, signal } = request;
+    const { record, namespace } = await this.runs.authorise(caller, 'read', runId);
+    const { files, artifact } = record.outputs;
+    const { artifactRepository, artifactSecret } = namespace.rules;
+    const file = files.find(one => one.name === name);
+    if (!file) throw new NotFoundError(`The run made no file ${name}.`);
+    if (!artifact || !artifactRepository || !isImageUnder(artifact.reference, artifactRepository)) {
+      throw new NotFoundError(`${name} has not been exported to the namespace's artifactRepository.`);
+    }
+
+    const etag = `"sha256:${file.sha256}"`;
+    const isRanged = /^bytes=(\d+-\d*|-\d+)$/.test(request.range ?? '') && (ifRange ?? etag) === etag;
+    const { statusCode, headers, body } = await this.registries.getBlob(
+      artifact.reference,
+      `sha256:${file.sha256}`,
+      {
+        range: isRanged ? request.range : undefined,
+        dockerConfig: await readDockerConfig(namespace, artifactSecret),
+        signal,
+      },
+    );
+    const common = { etag, 'accept-ranges': 'bytes' };
+    if (statusCode === 200) {
+      return { status: 200, headers: { ...common, 'content-length': `${file.size}` }, body };
+    }
+    if (statusCode === 206) {
+      const relayed = ['content-range', 'content-length']
+        .filter(header => headers[header])
+        .map(header => [header, String(headers[header])]);
+      return { status: 206, headers: { ...common, ...Object.fromEntries(relayed) }, body };
+    }
+    // A registry's 416 may announce the whole blob's length, and never send it.
+    body.on('error', () => undefined).destroy();
+    if (statusCode === 416) {
+      return { status: 416, headers: { ...common, 'content-range': `bytes */${file.size}` } };
+    }
+    if (statusCode === 404) throw new NotFoundError(`The registry no longer has ${name}.`);
+    throw new ServiceUnavailableError(`The registry answered ${statusCode} for ${name}.`);
+  }
+
+  private async *textOf({ id, phases }: RunRecord): AsyncIterable<string> {
+    for (const phase of phases) {
+      for (const step of phase.steps.filter(({ state }) => state !== 'Pending')) {
+        yield `--- ${phase.name}/${step.name}: ${step.state} ---\n`;
+        for await (const lines of this.logs.readAll({ runId: id, phase: phase.name, step: step.name })) {
+          yield lines.map(({ text }) => `${text}\n`).join('');
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import type {
+  AuditorService,
+  BackstageCredentials,
+} from '@backstage/backend-plugin-api';
+import type { JsonObject } from '@backstage/types';
+import type {
+  BuilderList,
+  BuildRef,
+  Health,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
+import type { Request } from 'express';
+import type { Registries } from '../registry/Registries';
+import type { Stores } from '../store/openStores';
+import { BuildService } from './BuildService';
+import { Caller, type CallerServices } from './Caller';
+import { NO_CLUSTER, type Clusters } from './Clusters';
+import { toApiError } from './errors';
+import { OutputService } from './OutputService';
+import { RunService } from './RunService';
+
+export interface SlipwayServiceOptions extends CallerServices {
+  auditor: AuditorService;
+  clusters: Clusters;
+  kinds: BuildKind[];
+  stores: Stores;
+  registries: Registries;
+}
+
+/** Who calls. The request, where there is one, goes into the audit log. */
+export interface Origin {
+  credentials: BackstageCredentials;
+  request?: Request;
+}
+
+type Operation<Args extends unknown[], Result> = (caller: Caller, ...args: Args) => Promise<Result>;
+type Exposed<Args extends unknown[], Result> = (origin: Origin, ...args: Args) => Promise<Result>;
+
+const HEALTH_CACHE_MS = 2000;
+
+/** The one way in. Each call identifies its caller, and each change is audited. */
+export function createSlipwayService(options: SlipwayServiceOptions) {
+  const { auditor, clusters, kinds, stores, registries } = options;
+  const builds = new BuildService(clusters, kinds, stores.runs);
+  const runs = new RunService(clusters, stores.runs);
+  const outputs = new OutputService(runs, stores.logs, registries);
+
+  function exposed<Args extends unknown[], Result>(operation: Operation<Args, Result>): Exposed<Args, Result> {
+    return async ({ credentials }, ...args) => {
+      try {
+        return await operation(await Caller.identify(options, credentials), ...args);
+      } catch (error) {
+        throw toApiError(error);
+      }
+    };
+  }
+
+  /** `subjectOf` must leave out bodies and parameters, which may hold secrets. */
+  function audited<Args extends unknown[], Result>(
+    eventId: string,
+    operation: Operation<Args, Result>,
+    subjectOf: (first: Args[0]) => JsonObject,
+  ): Exposed<Args, Result> {
+    return (origin, ...args) =>
+      exposed(async caller => {
+        const event = await auditor.createEvent({
+          eventId,
+          severityLevel: 'medium',
+          request: origin.request,
+          meta: { caller: caller.name, ...subjectOf(args[0]) },
+        });
+        try {
+          const result = await operation(caller, ...args);
+          await event.success();
+          return result;
+        } catch (error) {
+          await event.fail({ error: error as Error });
+          throw error;
+        }
+      })(origin);
+  }
+
+  async function listBuilders(): Promise<BuilderList> {
+    const lists = clusters.all.map(cluster => cluster.builders.list());
+    return {
+      items: lists.flatMap(list => list.items),
+      warnings: lists.length === 0 ? [NO_CLUSTER] : lists.flatMap(list => list.warnings),
+    };
+  }
+
+  // A check costs several requests for each namespace, and anyone signed in may ask for one.
+  let lastCheck: Promise<Health> | undefined;
+  async function checkHealth(): Promise<Health> {
+    if (clusters.all.length === 0) return { clusters: [], message: NO_CLUSTER };
+    lastCheck ??= Promise.all(clusters.all.map(cluster => cluster.health())).then(results => {
+      setTimeout(() => (lastCheck = undefined), HEALTH_CACHE_MS).unref();
+      return { clusters: results };
+    });
+    return lastCheck;
+  }
+
+  const build = (ref: BuildRef): JsonObject => ({ ...ref });
+  return {
+    listBuilds: exposed(builds.list.bind(builds)),
+    getBuild: exposed(builds.get.bind(builds)),
+    createBuilds: audited('build-create', builds.create.bind(builds), ({ entityRef, dryRun }) => ({ entityRef, dryRun })),
+    replaceBuild: audited('build-replace', builds.replace.bind(builds), build),
+    deleteBuild: audited('build-delete', builds.delete.bind(builds), build),
+    startRuns: audited('run-start', runs.start.bind(runs), build),
+    cancelRun: audited('run-cancel', runs.cancel.bind(runs), runId => ({ runId })),
+    listRuns: exposed(runs.list.bind(runs)),
+    getRun: exposed(runs.get.bind(runs)),
+    readLog: exposed(outputs.readLog.bind(outputs)),
+    wholeLog: exposed(outputs.wholeLog.bind(outputs)),
+    openFile: exposed(outputs.openFile.bind(outputs)),
+    listBuilders: exposed(listBuilders),
+    checkHealth: exposed(checkHealth),
+  };
+}
+
+export type SlipwayService = ReturnType<typeof createSlipwayService>;

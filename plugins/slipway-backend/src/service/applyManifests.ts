@@ -1,0 +1,155 @@
+import { ConflictError } from '@backstage/errors';
+import {
+  ENTITY_ANNOTATION,
+  SECRET_LABEL,
+  type Access,
+  type AppliedManifests,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { KubeObject, ResourceType } from '@slipway/kube-runtime';
+import { dataType, type BuildNamespace } from '../cluster/BuildNamespace';
+import { summariseData, type DataObject } from '../cluster/dataSummary';
+import { slipwayType, type BuildObject } from '../cluster/resources';
+import type { FindData } from '../planning/references';
+import { entityOf } from '../runs/observedRun';
+import { checkBuild } from './checkBuild';
+import { invalid, toApiError } from './errors';
+import {
+  isBuildManifest,
+  withoutReserved,
+  type BuildManifest,
+  type DataManifest,
+  type Manifest,
+} from './manifests';
+import { buildView } from './views';
+
+/** Where manifests go. The caller has been found to have write access there. */
+export interface Destination {
+  namespace: BuildNamespace;
+  entityRef?: string;
+  access: Access;
+}
+
+interface Write {
+  type: ResourceType;
+  object: KubeObject;
+}
+
+/** On a ConfigMap or Secret that the API created, and so may update. */
+const MANAGED_LABEL = 'slipway.dev/created-by-api';
+
+export function metadataFor(
+  { namespace, entityRef }: Omit<Destination, 'access'>,
+  { name, labels, annotations }: Manifest['metadata'],
+): KubeObject['metadata'] {
+  return {
+    ...namespace.key(name),
+    labels: withoutReserved(labels),
+    annotations: {
+      ...withoutReserved(annotations),
+      ...(entityRef && { [ENTITY_ANNOTATION]: entityRef }),
+    },
+  };
+}
+
+async function dataWrite(destination: Destination, manifest: DataManifest): Promise<Write> {
+  const { kind, metadata } = manifest;
+  const isSecret = kind === 'Secret';
+  if (isSecret && (metadata.labels?.[SECRET_LABEL] ?? 'build') !== 'build') {
+    const message = `can only be build for the Secret ${metadata.name}: create signing keys with kubectl`;
+    throw invalid([{ path: `metadata.labels.${SECRET_LABEL}`, message }]);
+  }
+  const existing = await destination.namespace.readData(kind, metadata.name);
+  const labels = existing?.metadata.labels ?? {};
+  const isOwn =
+    existing &&
+    labels[MANAGED_LABEL] === 'true' &&
+    entityOf(existing) === destination.entityRef &&
+    (!isSecret || labels[SECRET_LABEL] === 'build');
+  if (existing && !isOwn) {
+    throw new ConflictError(
+      `The ${kind} ${metadata.name} exists, and Slipway did not create it for this entity. Choose another name.`,
+    );
+  }
+  const own = metadataFor(destination, metadata);
+  return {
+    type: dataType(kind),
+    object: {
+      ...manifest,
+      metadata: {
+        ...own,
+        resourceVersion: existing?.metadata.resourceVersion,
+        labels: { ...own.labels, [MANAGED_LABEL]: 'true', ...(isSecret && { [SECRET_LABEL]: 'build' }) },
+      },
+    },
+  };
+}
+
+async function buildWrite(destination: Destination, manifest: BuildManifest): Promise<Write> {
+  const { namespace } = destination;
+  const { kind, metadata } = manifest;
+  if (await namespace.readBuild({ kind, name: metadata.name })) {
+    throw new ConflictError(
+      `The ${kind} ${metadata.name} exists in ${namespace.name}. Replace it with PUT, or choose another name.`,
+    );
+  }
+  return {
+    type: slipwayType(namespace.kinds.get(kind)!),
+    object: { ...manifest, metadata: metadataFor(destination, metadata) },
+  };
+}
+
+function send({ client }: BuildNamespace, { type, object }: Write, dryRun: boolean): Promise<KubeObject> {
+  return object.metadata.resourceVersion
+    ? client.update(type, object, { dryRun })
+    : client.create(type, object, { dryRun });
+}
+
+async function sendAll(namespace: BuildNamespace, writes: Write[], dryRun: boolean): Promise<KubeObject[]> {
+  const written: KubeObject[] = [];
+  for (const write of writes) {
+    try {
+      written.push(await send(namespace, write, dryRun));
+    } catch (thrown) {
+      const error = toApiError(thrown);
+      const applied = dryRun ? [] : written.map(one => `${one.kind} ${one.metadata.name}`);
+      error.message = `${write.type.kind} ${write.object.metadata.name}: ${error.message} (applied: ${applied.join(', ') || 'nothing'})`;
+      throw error;
+    }
+  }
+  return written;
+}
+
+/** Checks the manifests whole, then writes them: ConfigMaps and Secrets first, so that no build starts without. */
+export async function applyManifests(
+  destination: Destination,
+  manifests: Manifest[],
+  { dryRun }: { dryRun: boolean },
+): Promise<AppliedManifests> {
+  const { namespace, access } = destination;
+  const builds = manifests.filter(isBuildManifest);
+  const writes: Write[] = [];
+  for (const manifest of manifests) {
+    if (!isBuildManifest(manifest)) writes.push(await dataWrite(destination, manifest));
+  }
+  for (const build of builds) writes.push(await buildWrite(destination, build));
+  const tried = await sendAll(namespace, writes, true);
+
+  const findData: FindData = async (kind, name) => {
+    const own = tried.find(one => one.kind === kind && one.metadata.name === name);
+    return own ? summariseData(kind, own as DataObject) : namespace.findData(kind, name);
+  };
+  const warnings = manifests
+    .filter(({ metadata }) => (metadata.namespace ?? namespace.name) !== namespace.name)
+    .map(({ kind, metadata }) => `${kind} ${metadata.name} names the namespace ${metadata.namespace}, and goes to ${namespace.name}.`);
+  for (const build of builds) warnings.push(...(await checkBuild(namespace, build, findData)));
+
+  const written = dryRun ? tried : await sendAll(namespace, writes, false);
+  const items = written.map(object => {
+    const { cluster, name } = namespace;
+    const cache = namespace.builds.get(object.kind!);
+    if (!cache) return { cluster, namespace: name, kind: object.kind!, name: object.metadata.name };
+    if (!dryRun) cache.remember(object as BuildObject);
+    return buildView(namespace, object as BuildObject, access);
+  });
+  return { items, warnings };
+}

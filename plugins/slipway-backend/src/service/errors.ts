@@ -1,0 +1,57 @@
+import {
+  ConflictError,
+  InputError,
+  NotAllowedError,
+  NotFoundError,
+  ServiceUnavailableError,
+} from '@backstage/errors';
+import {
+  describeIssues,
+  issuesOf,
+  type FieldIssue,
+} from '@slipway/backstage-plugin-slipway-common';
+import { isBuildError } from '@slipway/backstage-plugin-slipway-node';
+import { isKubeError, isUnknownType, type KubeError } from '@slipway/kube-runtime';
+import type { z } from 'zod';
+import { POLICY_DENIED } from '../planning/policyDenied';
+import { isWaitError } from '../planning/WaitError';
+
+/** A 400 whose body lists each wrong field as `error.issues`. */
+export function invalid(issues: FieldIssue[]): InputError {
+  return Object.assign(new InputError(describeIssues(issues)), { issues });
+}
+
+export function parseInput<T>(schema: z.ZodType<T>, value: unknown): T {
+  const result = schema.safeParse(value);
+  if (!result.success) throw invalid(issuesOf(result.error));
+  return result.data;
+}
+
+function fromKubeError(error: KubeError): Error {
+  const { status, message, causes } = error;
+  if (isUnknownType(error)) {
+    return new ServiceUnavailableError("The cluster lacks Slipway's CRDs. Install its chart.");
+  }
+  if (status === 404) return new NotFoundError(message);
+  if (status === 409) return new ConflictError(message);
+  if (status === 422 && causes.length > 0) {
+    return invalid(causes.map(cause => ({ path: cause.field ?? '', message: cause.message })));
+  }
+  if ([400, 413, 422].includes(status)) return new InputError(message);
+  // A 401 or 403 is about the backend's own account, not the caller's.
+  return new ServiceUnavailableError(`The cluster refused the backend: ${message}`);
+}
+
+/** Gives the errors of the layers below the HTTP status that fits them. */
+export function toApiError(error: unknown): Error {
+  if (isBuildError(error)) {
+    const { reason, message, hint } = error.failure;
+    const ApiError = reason === POLICY_DENIED ? NotAllowedError : InputError;
+    return new ApiError(`${message} ${hint}`);
+  }
+  if (isKubeError(error)) return fromKubeError(error);
+  const { name, message } = error as Error;
+  return isWaitError(error) || name === 'RegistryError' || name === 'UnreachableError'
+    ? new ServiceUnavailableError(message)
+    : (error as Error);
+}

@@ -1,0 +1,143 @@
+import { InputError } from '@backstage/errors';
+import {
+  API_GROUP,
+  API_VERSION,
+  dataKeySchema,
+  issuesOf,
+  objectNameSchema,
+  stringMapSchema,
+  type FieldIssue,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
+import { parseAllDocuments } from 'yaml';
+import { z } from 'zod';
+import { invalid } from './errors';
+
+const MAX_DOCUMENTS = 100;
+
+// What `kubectl get` adds, such as the UID and owners, is dropped: it describes another object.
+const metadataSchema = z.object({
+  name: objectNameSchema,
+  namespace: z.string().optional(),
+  resourceVersion: z.string().optional(),
+  labels: stringMapSchema.optional(),
+  annotations: stringMapSchema.optional(),
+});
+
+const textSchema = z.record(dataKeySchema, z.string()).optional();
+const bytesSchema = z.record(dataKeySchema, z.base64()).optional();
+const dataFields = {
+  apiVersion: z.literal('v1'),
+  metadata: metadataSchema,
+  immutable: z.boolean().optional(),
+};
+
+const configMapSchema = z.strictObject({
+  ...dataFields,
+  kind: z.literal('ConfigMap'),
+  data: textSchema,
+  binaryData: bytesSchema,
+});
+
+const secretSchema = z.strictObject({
+  ...dataFields,
+  kind: z.literal('Secret'),
+  // Kubernetes would fill a Secret of the service account type with that account's token.
+  type: z
+    .enum([
+      'Opaque',
+      'kubernetes.io/basic-auth',
+      'kubernetes.io/dockerconfigjson',
+      'kubernetes.io/ssh-auth',
+      'kubernetes.io/tls',
+    ])
+    .optional(),
+  data: bytesSchema,
+  stringData: textSchema,
+});
+
+export type DataManifest = z.infer<typeof configMapSchema | typeof secretSchema>;
+
+export interface BuildManifest {
+  apiVersion: string;
+  kind: string;
+  metadata: z.infer<typeof metadataSchema>;
+  spec: Record<string, unknown>;
+}
+
+export type Manifest = DataManifest | BuildManifest;
+
+export function isBuildManifest(manifest: Manifest): manifest is BuildManifest {
+  return 'spec' in manifest;
+}
+
+function schemaFor(document: unknown, kinds: BuildKind[]): z.ZodType<Manifest> {
+  const name = (document as { kind?: unknown } | null)?.kind;
+  if (name === 'ConfigMap') return configMapSchema;
+  if (name === 'Secret') return secretSchema;
+  const known = kinds.find(({ kind }) => kind === name);
+  const names = [...kinds.map(({ kind }) => kind), 'ConfigMap', 'Secret'];
+  if (!known) {
+    const kind = z.never(`must be one of ${names.join(', ')}`);
+    return z.object({ kind }) as z.ZodType<never>;
+  }
+  return z
+    .strictObject({
+      apiVersion: z.literal(API_VERSION),
+      kind: z.string(),
+      metadata: metadataSchema,
+      spec: known.specSchema,
+      status: z.unknown().optional(),
+    })
+    .transform(({ status: _, ...manifest }) => manifest);
+}
+
+/** The documents of a YAML or JSON text. A list counts as its items. */
+export function readDocuments(text: string): unknown[] {
+  return parseAllDocuments(text.replace(/^\uFEFF/, ''), { merge: true, logLevel: 'error' })
+    .flatMap(document => {
+      try {
+        if (document.errors.length > 0) throw document.errors[0];
+        const value = document.toJS();
+        return value?.kind === 'List' ? value.items : value;
+      } catch (error) {
+        // Later lines of the message quote the text, which may hold a secret.
+        const [cause] = (error as Error).message.split('\n');
+        throw new InputError(`The body is not valid YAML or JSON: ${cause.replace(/:$/, '')}`);
+      }
+    })
+    .filter(document => document !== null && document !== undefined);
+}
+
+/** Checks every document, and reports all that is wrong at once. */
+export function parseManifests(documents: unknown[], kinds: BuildKind[]): Manifest[] {
+  if (documents.length === 0 || documents.length > MAX_DOCUMENTS) {
+    throw new InputError(`The body must hold from 1 to ${MAX_DOCUMENTS} manifests.`);
+  }
+  const manifests: Manifest[] = [];
+  const issues: FieldIssue[] = [];
+  documents.forEach((document, index) => {
+    const root = documents.length > 1 ? [`documents[${index}]`] : [];
+    const { data, error } = schemaFor(document, kinds).safeParse(document);
+    if (error) {
+      issues.push(...issuesOf(error, root));
+    } else if (manifests.some(m => m.kind === data.kind && m.metadata.name === data.metadata.name)) {
+      issues.push({ path: `${root}.metadata.name`, message: 'is used twice' });
+    } else {
+      manifests.push(data);
+    }
+  });
+  if (issues.length > 0) throw invalid(issues);
+  return manifests;
+}
+
+/** Labels and annotations without those that only Slipway may set. */
+export function withoutReserved(values: Record<string, string> = {}): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(values).filter(
+      ([key]) =>
+        !key.startsWith(`${API_GROUP}/`) &&
+        key !== 'kubectl.kubernetes.io/last-applied-configuration',
+    ),
+  );
+}
