@@ -60,7 +60,12 @@ export interface Config {
         builderSecurityContext?: {
           seccompProfile?: { type: string; localhostProfile?: string };
           appArmorProfile?: { type: string; localhostProfile?: string };
-          seLinuxOptions?: { user?: string; role?: string; type?: string; level?: string };
+          seLinuxOptions?: {
+            user?: string;
+            role?: string;
+            type?: string;
+            level?: string;
+          };
         };
       }>;
     }>;

@@ -173,6 +173,12 @@ spec:
                         type: string
                       copy:
                         type: string
+                volume:
+                  description: The work volume's claim.
+                  type: string
+                cleanUp:
+                  description: Its pods are removed once it has succeeded.
+                  type: boolean
                 phases:
                   type: array
                   items:

@@ -4,6 +4,8 @@
 - apiGroups:
     - slipway.dev
   resources:
+    - kernelmodules
+    - osartifacts
     - pipelines
   verbs:
     - get
@@ -28,6 +30,8 @@
 - apiGroups:
     - slipway.dev
   resources:
+    - kernelmodules/status
+    - osartifacts/status
     - pipelines/status
     - buildruns/status
   verbs:

@@ -10,12 +10,14 @@ const logger = mockLogger();
 const recorder = new EventRecorder({ client, component: 'tester', logger });
 let namespace;
 
-const createObject = name => client.create(resourceTypes.configMap, { metadata: { namespace, name } });
+const createObject = name =>
+  client.create(resourceTypes.configMap, { metadata: { namespace, name } });
 
 async function eventsOf({ metadata }) {
   await recorder.flush();
   const fieldSelector = `involvedObject.uid=${metadata.uid}`;
-  return (await client.list(resourceTypes.event, { namespace, fieldSelector })).items;
+  return (await client.list(resourceTypes.event, { namespace, fieldSelector }))
+    .items;
 }
 
 beforeAll(async () => {
@@ -30,13 +32,24 @@ afterAll(async () => {
 describe('EventRecorder', () => {
   it('counts repeats in one Event: a burst of 25, then one in five minutes', async () => {
     const object = await createObject('noisy');
-    const flood = () => Array.from({ length: 40 }, () => recorder.warn(object, 'Stuck', 'No node'));
+    const flood = () =>
+      Array.from({ length: 40 }, () =>
+        recorder.warn(object, 'Stuck', 'No node'),
+      );
     flood();
     expect(await eventsOf(object)).toMatchObject([
-      { type: 'Warning', reason: 'Stuck', message: 'No node', count: 25, source: { component: 'tester' } },
+      {
+        type: 'Warning',
+        reason: 'Stuck',
+        message: 'No node',
+        count: 25,
+        source: { component: 'tester' },
+      },
     ]);
 
-    const later = jest.spyOn(performance, 'now').mockReturnValue(performance.now() + 300_000);
+    const later = jest
+      .spyOn(performance, 'now')
+      .mockReturnValue(performance.now() + 300_000);
     flood();
     later.mockRestore();
     expect(await eventsOf(object)).toMatchObject([{ count: 26 }]);
@@ -53,10 +66,15 @@ describe('EventRecorder', () => {
   });
 
   it('only logs a refusal, and only once', async () => {
-    const object = { kind: 'Pod', metadata: { namespace: `${namespace}-absent`, name: 'a' } };
+    const object = {
+      kind: 'Pod',
+      metadata: { namespace: `${namespace}-absent`, name: 'a' },
+    };
     recorder.warn(object, 'Lost', 'one');
     recorder.warn(object, 'Lost', 'two');
     await recorder.flush();
-    expect(logger.warn.mock.calls).toEqual([[expect.stringContaining('not found')]]);
+    expect(logger.warn.mock.calls).toEqual([
+      [expect.stringContaining('not found')],
+    ]);
   });
 });

@@ -6,7 +6,10 @@ import { sleep } from './waiting';
 
 const advance = ms => jest.advanceTimersByTimeAsync(ms);
 
-function startQueue(work = async (_key): Promise<unknown> => undefined, workers = 1) {
+function startQueue(
+  work = async (_key): Promise<unknown> => undefined,
+  workers = 1,
+) {
   const process = jest.fn(work);
   const logger = mockLogger();
   const queue = new WorkQueue({ name: 'test', logger, workers, process });
@@ -28,27 +31,34 @@ describe('WorkQueue', () => {
       lowPriority: fc.boolean(),
     });
     await fc.assert(
-      fc.asyncProperty(fc.array(add), fc.integer({ min: 1, max: 3 }), async (adds, workers) => {
-        const active: string[] = [];
-        const owed = new Set<string>();
-        let violated = false;
-        const { queue, stop, passes } = startQueue(async key => {
-          violated ||= active.includes(key) || active.length >= workers;
-          owed.delete(key);
-          active.push(key);
-          await sleep(10);
-          active.splice(active.indexOf(key), 1);
-        }, workers);
-        for (const { key, afterMs, ...options } of adds) {
-          await advance(afterMs);
-          owed.add(key);
-          queue.add(key, options);
-        }
-        await advance(1000);
-        stop.abort();
-        expect({ violated, owed: [...owed] }).toEqual({ violated: false, owed: [] });
-        expect(passes().length).toBeLessThanOrEqual(adds.length);
-      }),
+      fc.asyncProperty(
+        fc.array(add),
+        fc.integer({ min: 1, max: 3 }),
+        async (adds, workers) => {
+          const active: string[] = [];
+          const owed = new Set<string>();
+          let violated = false;
+          const { queue, stop, passes } = startQueue(async key => {
+            violated ||= active.includes(key) || active.length >= workers;
+            owed.delete(key);
+            active.push(key);
+            await sleep(10);
+            active.splice(active.indexOf(key), 1);
+          }, workers);
+          for (const { key, afterMs, ...options } of adds) {
+            await advance(afterMs);
+            owed.add(key);
+            queue.add(key, options);
+          }
+          await advance(1000);
+          stop.abort();
+          expect({ violated, owed: [...owed] }).toEqual({
+            violated: false,
+            owed: [],
+          });
+          expect(passes().length).toBeLessThanOrEqual(adds.length);
+        },
+      ),
       { seed: 1, numRuns: 40 },
     );
   }, 60_000);
@@ -76,10 +86,14 @@ describe('WorkQueue', () => {
   });
 
   it('backs off from 5 ms to 1,000 s, warns once, and starts afresh after a success', async () => {
-    const { queue, process, logger } = startQueue(() => Promise.reject(new Error('down')));
+    const { queue, process, logger } = startQueue(() =>
+      Promise.reject(new Error('down')),
+    );
     queue.add('a');
     await advance(3_000_000);
-    const delays = [...logger.warn.mock.calls, ...logger.debug.mock.calls].map(([, meta]) => meta.retryMs);
+    const delays = [...logger.warn.mock.calls, ...logger.debug.mock.calls].map(
+      ([, meta]) => meta.retryMs,
+    );
     expect(delays.slice(0, 4)).toEqual([5, 10, 20, 40]);
     expect(delays.slice(17)).toEqual([655_360, 1_000_000, 1_000_000]);
     expect(logger.warn).toHaveBeenCalledTimes(1);
@@ -90,7 +104,10 @@ describe('WorkQueue', () => {
     queue.add('a');
     await advance(2);
     expect(logger.warn).toHaveBeenCalledTimes(2);
-    expect(logger.warn).toHaveBeenLastCalledWith('test: will retry a: down', expect.objectContaining({ retryMs: 5 }));
+    expect(logger.warn).toHaveBeenLastCalledWith(
+      'test: will retry a: down',
+      expect.objectContaining({ retryMs: 5 }),
+    );
   });
 
   it('retries a conflict without a warning, and a terminal error not at all', async () => {
@@ -104,7 +121,10 @@ describe('WorkQueue', () => {
     await advance(10_000);
     expect(passes()).toEqual(['a', 'a']);
     expect(logger.warn).not.toHaveBeenCalled();
-    expect(logger.error).toHaveBeenCalledWith('test: gave up on a: bad spec', expect.anything());
+    expect(logger.error).toHaveBeenCalledWith(
+      'test: gave up on a: bad spec',
+      expect.anything(),
+    );
   });
 
   it('keeps the earliest delayed add through an earlier pass and its retry', async () => {
@@ -122,7 +142,9 @@ describe('WorkQueue', () => {
 
   it('requeues when asked, and does not fire a very long delay at once', async () => {
     const { queue, process, passes } = startQueue();
-    process.mockResolvedValueOnce({ requeueAfterMs: 100 }).mockResolvedValueOnce({ requeueAfterMs: 2 ** 40 });
+    process
+      .mockResolvedValueOnce({ requeueAfterMs: 100 })
+      .mockResolvedValueOnce({ requeueAfterMs: 2 ** 40 });
     queue.add('a');
     await advance(90);
     expect(passes()).toHaveLength(1);

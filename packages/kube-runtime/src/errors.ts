@@ -27,6 +27,11 @@ export class KubeError extends Error {
   }
 }
 
+/** The API server gave no answer. A write may still have been applied. */
+export class UnreachableError extends Error {
+  readonly name = 'UnreachableError';
+}
+
 /** Thrown by a queue's `process` when trying again cannot help. */
 export class TerminalError extends Error {
   readonly name = 'TerminalError';

@@ -1,4 +1,7 @@
-import { coreServices, createBackendPlugin } from '@backstage/backend-plugin-api';
+import {
+  coreServices,
+  createBackendPlugin,
+} from '@backstage/backend-plugin-api';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { signalsServiceRef } from '@backstage/plugin-signals-node';
 import { slipwayPermissions } from '@slipway/backstage-plugin-slipway-common';
@@ -55,7 +58,12 @@ export const slipwayPlugin = createBackendPlugin({
         const shared = { settings, kinds, stores, registries, logger };
         const clusters = new Clusters(
           settings.clusters.map(
-            config => new Cluster({ ...shared, config, onChange: () => changes.notify() }),
+            config =>
+              new Cluster({
+                ...shared,
+                config,
+                onChange: () => changes.notify(),
+              }),
           ),
         );
         if (clusters.all.length === 0) logger.warn(NO_CLUSTER);
@@ -68,7 +76,9 @@ export const slipwayPlugin = createBackendPlugin({
         }
 
         const stop = new AbortController();
-        const running = Promise.all(clusters.all.map(one => one.run(stop.signal)));
+        const running = Promise.all(
+          clusters.all.map(one => one.run(stop.signal)),
+        );
         lifecycle.addShutdownHook(async () => {
           stop.abort();
           await running;

@@ -1,7 +1,11 @@
 import { KubeConfig } from '@kubernetes/client-node';
 import { testCluster } from '@slipway/dev-cluster';
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import {
+  createServer,
+  type IncomingMessage,
+  type ServerResponse,
+} from 'node:http';
 import { request as forwardRequest } from 'node:https';
 import type { AddressInfo } from 'node:net';
 
@@ -11,11 +15,17 @@ export const faults = {
   status:
     (code: number, headers = {}): Fault =>
     response =>
-      response.writeHead(code, headers).end(JSON.stringify({ kind: 'Status', code, message: `fault ${code}` })),
+      response
+        .writeHead(code, headers)
+        .end(
+          JSON.stringify({ kind: 'Status', code, message: `fault ${code}` }),
+        ),
   errorEvent:
     (code: number): Fault =>
     response =>
-      response.end(`${JSON.stringify({ type: 'ERROR', object: { code, message: `fault ${code}` } })}\n`),
+      response.end(
+        `${JSON.stringify({ type: 'ERROR', object: { code, message: `fault ${code}` } })}\n`,
+      ),
   drop: (response => response.destroy()) as Fault,
   neverAnswer: (() => {}) as Fault,
   fallSilent: (response => response.write('{"type":"ADDED","obj')) as Fault,
@@ -28,10 +38,9 @@ export class FaultProxy {
   private readonly cluster;
   private readonly token;
   private rules: { pattern: RegExp; fault: Fault; times: number }[] = [];
-  private readonly server = createServer((request, response) => this.handle(request, response)).on(
-    'connection',
-    () => this.connections++,
-  );
+  private readonly server = createServer((request, response) =>
+    this.handle(request, response),
+  ).on('connection', () => this.connections++);
 
   constructor() {
     const config = new KubeConfig();
@@ -71,7 +80,9 @@ export class FaultProxy {
   private handle(request: IncomingMessage, response: ServerResponse) {
     const line = `${request.method} ${request.url}`;
     this.requests.push(line);
-    const rule = this.rules.find(({ pattern, times }) => times > 0 && pattern.test(line));
+    const rule = this.rules.find(
+      ({ pattern, times }) => times > 0 && pattern.test(line),
+    );
     if (rule) {
       rule.times--;
       rule.fault(response);

@@ -1,4 +1,9 @@
-import { createNamespace, kubectl, testCluster, waitFor } from '@slipway/dev-cluster';
+import {
+  createNamespace,
+  kubectl,
+  testCluster,
+  waitFor,
+} from '@slipway/dev-cluster';
 import { FaultProxy, faults } from '../__testUtils__/FaultProxy';
 import { mockLogger } from '../__testUtils__/mockLogger';
 import { createKubeClient } from '../client/createKubeClient';
@@ -10,20 +15,27 @@ const WATCH = /watch=true/;
 const LIST = /limit=/;
 const type = resourceTypes.configMap;
 const admin = createKubeClient({ kubeconfig: testCluster().kubeconfig });
-const until = (description, check) => waitFor(description, check, { intervalMs: 20, timeoutMs: 60_000 });
+const until = (description, check) =>
+  waitFor(description, check, { intervalMs: 20, timeoutMs: 60_000 });
 let namespace;
 let proxy: FaultProxy;
 let stopCache;
 let suite = 0;
 
 const create = (name, data = {}) =>
-  admin.create(type, { metadata: { namespace, name, labels: { suite: `s${suite}` } }, data });
+  admin.create(type, {
+    metadata: { namespace, name, labels: { suite: `s${suite}` } },
+    data,
+  });
 
 async function startCache(clientOptions = {}) {
   const client = createKubeClient(await proxy.start(), clientOptions);
   const logger = mockLogger();
   const cache = new WatchCache({
-    client, type, namespace, logger,
+    client,
+    type,
+    namespace,
+    logger,
     labelSelector: `suite=s${suite}`,
     backoff: { initialMs: 10, maxMs: 50 },
     indexes: { colour: ({ data }) => (data?.colour ? [data.colour] : []) },
@@ -31,7 +43,9 @@ async function startCache(clientOptions = {}) {
   });
   const changes: string[] = [];
   cache.onChange(({ before, after, initial }) =>
-    changes.push(`${before?.metadata.name ?? ''}>${after?.metadata.name ?? ''}${initial ? ' initial' : ''}`),
+    changes.push(
+      `${before?.metadata.name ?? ''}>${after?.metadata.name ?? ''}${initial ? ' initial' : ''}`,
+    ),
   );
   const stop = new AbortController();
   const running = cache.run(stop.signal);
@@ -40,7 +54,8 @@ async function startCache(clientOptions = {}) {
     await running;
     await client.close();
   };
-  const sees = name => until(`the cache to see ${name}`, () => cache.get({ namespace, name }));
+  const sees = name =>
+    until(`the cache to see ${name}`, () => cache.get({ namespace, name }));
   return { cache, changes, logger, sees };
 }
 
@@ -70,7 +85,11 @@ describe('WatchCache', () => {
     // Large enough to arrive in several chunks, which split characters.
     const text = '€'.repeat(100_000);
     await create('new', { colour: 'red', text });
-    await admin.patch(type, { namespace, name: 'new' }, { data: { colour: 'blue' }, binaryData: { bulk: 'AA==' } });
+    await admin.patch(
+      type,
+      { namespace, name: 'new' },
+      { data: { colour: 'blue' }, binaryData: { bulk: 'AA==' } },
+    );
     await admin.delete(type, { namespace, name: 'old' });
     await until('the deletion', () => changes.includes('old>'));
     expect(changes).toEqual(['>old initial', '>new', 'new>new', 'old>']);
@@ -92,27 +111,43 @@ describe('WatchCache', () => {
     await create(`missed-${suite}`);
     proxy.heal();
     await sees(`missed-${suite}`);
-    expect([cache.error, proxy.count(LIST), changes.length]).toEqual([undefined, 1, 1]);
+    expect([cache.error, proxy.count(LIST), changes.length]).toEqual([
+      undefined,
+      1,
+      1,
+    ]);
   });
 
-  it.each([410, 504])('lists again after a %i event, and reports all that it missed', async code => {
-    const [kept, gone, reborn] = ['kept', 'gone', 'reborn'].map(name => `${name}-${code}`);
-    for (const name of [kept, gone, reborn]) await create(name);
-    const { cache, changes } = await startCache();
-    await until('the watch', () => proxy.count(WATCH));
-    proxy.inject(WATCH, faults.errorEvent(code), Infinity);
-    proxy.inject(LIST, faults.status(500), Infinity);
-    proxy.dropConnections();
-    await until('the failed list', () => cache.error?.message === 'fault 500');
-    expect(cache.list()).toHaveLength(3);
+  it.each([410, 504])(
+    'lists again after a %i event, and reports all that it missed',
+    async code => {
+      const [kept, gone, reborn] = ['kept', 'gone', 'reborn'].map(
+        name => `${name}-${code}`,
+      );
+      for (const name of [kept, gone, reborn]) await create(name);
+      const { cache, changes } = await startCache();
+      await until('the watch', () => proxy.count(WATCH));
+      proxy.inject(WATCH, faults.errorEvent(code), Infinity);
+      proxy.inject(LIST, faults.status(500), Infinity);
+      proxy.dropConnections();
+      await until(
+        'the failed list',
+        () => cache.error?.message === 'fault 500',
+      );
+      expect(cache.list()).toHaveLength(3);
 
-    await admin.delete(type, { namespace, name: gone });
-    await admin.delete(type, { namespace, name: reborn });
-    await create(reborn);
-    proxy.heal();
-    await until('recovery', () => !cache.error);
-    expect(changes.slice(3)).toEqual([`${gone}>`, `${reborn}>`, `>${reborn}`]);
-  });
+      await admin.delete(type, { namespace, name: gone });
+      await admin.delete(type, { namespace, name: reborn });
+      await create(reborn);
+      proxy.heal();
+      await until('recovery', () => !cache.error);
+      expect(changes.slice(3)).toEqual([
+        `${gone}>`,
+        `${reborn}>`,
+        `>${reborn}`,
+      ]);
+    },
+  );
 
   it('notices a watch that has died silently', async () => {
     proxy.inject(WATCH, faults.fallSilent);
@@ -127,17 +162,23 @@ describe('WatchCache', () => {
   it.each([
     ['list', LIST, false],
     ['watch', WATCH, true],
-  ])('reports a missing right to %s once, and recovers', async (_, request, synced) => {
-    proxy.inject(request, faults.status(403), Infinity);
-    const { cache, logger } = await startCache();
-    await until('several attempts', () => proxy.count(request) > 5);
-    expect([cache.synced, cache.error?.message]).toEqual([synced, 'fault 403']);
-    expect(logger.warn).toHaveBeenCalledTimes(1);
+  ])(
+    'reports a missing right to %s once, and recovers',
+    async (_, request, synced) => {
+      proxy.inject(request, faults.status(403), Infinity);
+      const { cache, logger } = await startCache();
+      await until('several attempts', () => proxy.count(request) > 5);
+      expect([cache.synced, cache.error?.message]).toEqual([
+        synced,
+        'fault 403',
+      ]);
+      expect(logger.warn).toHaveBeenCalledTimes(1);
 
-    const stateChanged = jest.fn();
-    cache.onStateChange(stateChanged);
-    proxy.heal();
-    await until('recovery', () => cache.synced && !cache.error);
-    expect(stateChanged).toHaveBeenCalledTimes(synced ? 1 : 2);
-  });
+      const stateChanged = jest.fn();
+      cache.onStateChange(stateChanged);
+      proxy.heal();
+      await until('recovery', () => cache.synced && !cache.error);
+      expect(stateChanged).toHaveBeenCalledTimes(synced ? 1 : 2);
+    },
+  );
 });

@@ -11,7 +11,15 @@ let stop: AbortController;
 afterEach(() => stop?.abort());
 
 function object(name, version, extra = {}) {
-  return { metadata: { namespace: 'ns', name, uid: name, resourceVersion: String(version), ...extra } };
+  return {
+    metadata: {
+      namespace: 'ns',
+      name,
+      uid: name,
+      resourceVersion: String(version),
+      ...extra,
+    },
+  };
 }
 
 function startCache(options = {}) {
@@ -26,13 +34,24 @@ function startCache(options = {}) {
   };
   const logger = mockLogger();
   const backoff = { initialMs: 0, maxMs: 0 };
-  const cache = new WatchCache({ client, logger, backoff, type: resourceTypes.pod, namespace: 'ns', ...options });
+  const cache = new WatchCache({
+    client,
+    logger,
+    backoff,
+    type: resourceTypes.pod,
+    namespace: 'ns',
+    ...options,
+  });
   stop = new AbortController();
   cache.run(stop.signal);
   return {
     cache,
     logger,
-    versions: () => cache.list().map(({ metadata }) => `${metadata.name}@${metadata.resourceVersion}`).sort(),
+    versions: () =>
+      cache
+        .list()
+        .map(({ metadata }) => `${metadata.name}@${metadata.resourceVersion}`)
+        .sort(),
     async list(version, ...items) {
       while (!answerList) await settle();
       answerList({ items, resourceVersion: String(version) });
@@ -57,7 +76,9 @@ describe('WatchCache', () => {
     await send('MODIFIED', object('a', 9));
     expect(versions()).toEqual(['a@10']);
     await send('MODIFIED', object('a', 10));
-    expect(changed.mock.calls).toEqual([[{ before: object('a', 8), after: object('a', 10), initial: false }]]);
+    expect(changed.mock.calls).toEqual([
+      [{ before: object('a', 8), after: object('a', 10), initial: false }],
+    ]);
   });
 
   it('does not bring back a deleted object, nor drop its remembered successor', async () => {
@@ -91,7 +112,9 @@ describe('WatchCache', () => {
     const { cache, list, versions } = startCache({ labelSelector: 'mine' });
     await list(1);
     cache.remember(object('unlabelled', 2));
-    cache.remember(object('elsewhere', 3, { namespace: 'other', labels: { mine: '' } }));
+    cache.remember(
+      object('elsewhere', 3, { namespace: 'other', labels: { mine: '' } }),
+    );
     cache.remember(object('watched', 4, { labels: { mine: '' } }));
     expect(versions()).toEqual(['watched@4']);
   });
@@ -104,11 +127,17 @@ describe('WatchCache', () => {
     cache.onChange(() => JSON.parse('{'));
     cache.onChange(() => Promise.reject(new Error('later')));
     cache.onChange(changed);
-    await list(2, object('bad', 1), object('good', 2, { labels: { team: 'x' } }));
+    await list(
+      2,
+      object('bad', 1),
+      object('good', 2, { labels: { team: 'x' } }),
+    );
     expect(versions()).toEqual(['good@2']);
     expect(changed).toHaveBeenCalledTimes(1);
     expect(logger.error).toHaveBeenCalledTimes(2);
-    expect(logger.warn).toHaveBeenCalledWith(expect.stringContaining('Ignoring Pod ns/bad'));
+    expect(logger.warn).toHaveBeenCalledWith(
+      expect.stringContaining('Ignoring Pod ns/bad'),
+    );
   });
 });
 
@@ -125,6 +154,8 @@ describe('matchesSelector', () => {
     ['tier in (db, web), !other', true],
     ['tier notin (db,web)', false],
   ])('%j is %s', (selector, expected) => {
-    expect(matchesSelector(selector, { 'a.dev/x': '1', tier: 'web' })).toBe(expected);
+    expect(matchesSelector(selector, { 'a.dev/x': '1', tier: 'web' })).toBe(
+      expected,
+    );
   });
 });

@@ -1,16 +1,30 @@
-import { createNamespace, kubectl, testCluster, waitFor } from '@slipway/dev-cluster';
+import {
+  createNamespace,
+  kubectl,
+  testCluster,
+  waitFor,
+} from '@slipway/dev-cluster';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FaultProxy, faults } from '../__testUtils__/FaultProxy';
-import { isAlreadyExists, isConflict, isNotFound, isUnknownType } from '../errors';
+import {
+  isAlreadyExists,
+  isConflict,
+  isNotFound,
+  isUnknownType,
+} from '../errors';
 import { resourceTypes } from '../resourceTypes';
 import { createKubeClient } from './createKubeClient';
 
 jest.setTimeout(120_000);
 const { configMap, pod } = resourceTypes;
 const client = createKubeClient({ kubeconfig: testCluster().kubeconfig });
-const failureOf = promise => promise.then(() => 'no failure', error => error);
+const failureOf = promise =>
+  promise.then(
+    () => 'no failure',
+    error => error,
+  );
 let namespace;
 
 beforeAll(async () => {
@@ -27,59 +41,101 @@ describe('KubeClient', () => {
     await client.create(configMap, { metadata: key }, { dryRun: true });
     expect(await client.get(configMap, key)).toBeUndefined();
 
-    const created = await client.create(configMap, { metadata: key, data: { a: '1', b: '2' } });
+    const created = await client.create(configMap, {
+      metadata: key,
+      data: { a: '1', b: '2' },
+    });
     const twice = await failureOf(client.create(configMap, { metadata: key }));
     expect([isAlreadyExists(twice), isConflict(twice)]).toEqual([true, false]);
-    expect((await client.patch(configMap, key, { data: { a: null } })).data).toEqual({ b: '2' });
-    expect(isConflict(await failureOf(client.update(configMap, created)))).toBe(true);
-    await expect(client.patch(configMap, key, { data: { 'a b': '' } })).rejects.toMatchObject({
+    expect(
+      (await client.patch(configMap, key, { data: { a: null } })).data,
+    ).toEqual({ b: '2' });
+    expect(isConflict(await failureOf(client.update(configMap, created)))).toBe(
+      true,
+    );
+    await expect(
+      client.patch(configMap, key, { data: { 'a b': '' } }),
+    ).rejects.toMatchObject({
       status: 422,
       message: expect.stringContaining('ConfigMap "life" is invalid'),
-      causes: [{ field: 'data[a b]', message: expect.stringContaining('Invalid value') }],
+      causes: [
+        {
+          field: 'data[a b]',
+          message: expect.stringContaining('Invalid value'),
+        },
+      ],
     });
 
     expect(await client.delete(configMap, key, { uid: 'another' })).toBe(false);
-    expect(await client.delete(configMap, key, { uid: created.metadata.uid })).toBe(true);
+    expect(
+      await client.delete(configMap, key, { uid: created.metadata.uid }),
+    ).toBe(true);
     expect(await client.delete(configMap, key)).toBe(false);
   });
 
   it.each([
     { group: 'absent.example.com', version: 'v1', plural: 'widgets' },
     { group: 'batch', version: 'v1', plural: 'widgets' },
-  ])('does not take a missing type in $group for a missing object', async names => {
-    const type = { ...configMap, ...names };
-    expect(isUnknownType(await failureOf(client.get(type, { namespace, name: 'a' })))).toBe(true);
-    expect(await client.discover(type)).not.toContain('widgets');
-  });
+  ])(
+    'does not take a missing type in $group for a missing object',
+    async names => {
+      const type = { ...configMap, ...names };
+      expect(
+        isUnknownType(
+          await failureOf(client.get(type, { namespace, name: 'a' })),
+        ),
+      ).toBe(true);
+      expect(await client.discover(type)).not.toContain('widgets');
+    },
+  );
 
-  it.each(['', '..', 'a/b'])('refuses the name %j, which would address something else', async name => {
-    await expect(client.delete(configMap, { namespace, name })).rejects.toThrow('is not a valid name');
-  });
+  it.each(['', '..', 'a/b'])(
+    'refuses the name %j, which would address something else',
+    async name => {
+      await expect(
+        client.delete(configMap, { namespace, name }),
+      ).rejects.toThrow('is not a valid name');
+    },
+  );
 
   it('takes up a rotated token', async () => {
     const folder = mkdtempSync(join(tmpdir(), 'kubeconfig-'));
     const kubeconfig = join(folder, 'config');
     const config = JSON.parse(readFileSync(testCluster().kubeconfig, 'utf8'));
     const writeUser = user =>
-      writeFileSync(kubeconfig, JSON.stringify({ ...config, users: [{ ...config.users[0], user }] }));
+      writeFileSync(
+        kubeconfig,
+        JSON.stringify({ ...config, users: [{ ...config.users[0], user }] }),
+      );
     writeUser({ token: 'expired' });
     const rotating = createKubeClient({ kubeconfig });
     try {
-      await expect(rotating.list(pod, { namespace })).rejects.toMatchObject({ status: 401 });
+      await expect(rotating.list(pod, { namespace })).rejects.toMatchObject({
+        status: 401,
+      });
       writeFileSync(join(folder, 'token'), `${config.users[0].user.token}\n`);
       writeUser({ tokenFile: 'token' });
-      await expect(rotating.list(pod, { namespace })).resolves.toHaveProperty('items');
+      await expect(rotating.list(pod, { namespace })).resolves.toHaveProperty(
+        'items',
+      );
     } finally {
       await rotating.close();
       rmSync(folder, { recursive: true });
     }
   });
 
-  it("trusts the server only with its CA, given as PEM or in base64", async () => {
-    const { clusters, users } = JSON.parse(readFileSync(testCluster().kubeconfig, 'utf8'));
-    const { server: url, 'certificate-authority-data': base64 } = clusters[0].cluster;
+  it('trusts the server only with its CA, given as PEM or in base64', async () => {
+    const { clusters, users } = JSON.parse(
+      readFileSync(testCluster().kubeconfig, 'utf8'),
+    );
+    const { server: url, 'certificate-authority-data': base64 } =
+      clusters[0].cluster;
     const discover = async caData => {
-      const direct = createKubeClient({ url, caData, token: users[0].user.token });
+      const direct = createKubeClient({
+        url,
+        caData,
+        token: users[0].user.token,
+      });
       return direct.discover(pod).finally(() => direct.close());
     };
     expect(await discover(base64)).toContain('pods/log');
@@ -91,13 +147,18 @@ describe('KubeClient', () => {
     const busy = createKubeClient({ kubeconfig: testCluster().kubeconfig });
     const { resourceVersion } = await busy.list(configMap, { namespace });
     const watches = [];
-    while (watches.length < 300) watches.push(await busy.watch(configMap, { namespace, resourceVersion }));
-    await busy.create(configMap, { metadata: { namespace, name: 'beside-watches' } });
+    while (watches.length < 300)
+      watches.push(await busy.watch(configMap, { namespace, resourceVersion }));
+    await busy.create(configMap, {
+      metadata: { namespace, name: 'beside-watches' },
+    });
     const events = watches[299][Symbol.asyncIterator]();
     expect((await events.next()).value).toMatchObject({ type: 'ADDED' });
     await busy.close();
     await expect(events.next()).rejects.toThrow();
-    await expect(busy.list(configMap, { namespace })).rejects.toThrow('client is closed');
+    await expect(busy.list(configMap, { namespace })).rejects.toThrow(
+      'client is closed',
+    );
   });
 
   it('follows a log with timestamps, and can be aborted whether it is read or not', async () => {
@@ -107,24 +168,44 @@ describe('KubeClient', () => {
         metadata: { namespace, name: 'talker' },
         spec: {
           terminationGracePeriodSeconds: 0,
-          containers: [{ name: 'main', image: testCluster().images.busybox, command }],
+          containers: [
+            { name: 'main', image: testCluster().images.busybox, command },
+          ],
         },
       }),
     );
     const stop = new AbortController();
-    const options = { namespace, pod: 'talker', container: 'main', follow: true, signal: stop.signal };
-    await waitFor('the pod to run', async () => (await client.get(pod, { namespace, name: 'talker' })).status.phase === 'Running');
+    const options = {
+      namespace,
+      pod: 'talker',
+      container: 'main',
+      follow: true,
+      signal: stop.signal,
+    };
+    await waitFor(
+      'the pod to run',
+      async () =>
+        (await client.get(pod, { namespace, name: 'talker' })).status.phase ===
+        'Running',
+    );
     await client.streamLog(options);
     const chunks = (await client.streamLog(options))[Symbol.asyncIterator]();
     let text = '';
-    while (!text.endsWith('\n')) text += Buffer.from((await chunks.next()).value);
+    while (!text.endsWith('\n'))
+      text += Buffer.from((await chunks.next()).value);
     expect(text).toMatch(/^\d{4}-\S+Z hello\n$/);
 
     const pending = chunks.next();
     stop.abort();
     await expect(pending).rejects.toThrow();
     await expect(client.streamLog(options)).rejects.toThrow('aborted');
-    expect(isNotFound(await failureOf(client.streamLog({ ...options, pod: 'none', signal: undefined })))).toBe(true);
+    expect(
+      isNotFound(
+        await failureOf(
+          client.streamLog({ ...options, pod: 'none', signal: undefined }),
+        ),
+      ),
+    ).toBe(true);
   });
 });
 
@@ -144,10 +225,17 @@ describe('KubeClient behind a faulty network', () => {
 
   it('lists in pages over kept connections, and starts over if a page has expired', async () => {
     for (let index = 0; index < 501; index++) {
-      await proxied.create(configMap, { metadata: { namespace, name: `page-${index}`, labels: { paged: 'yes' } } });
+      await proxied.create(configMap, {
+        metadata: {
+          namespace,
+          name: `page-${index}`,
+          labels: { paged: 'yes' },
+        },
+      });
     }
     expect(proxy.connections).toBeLessThan(10);
-    const list = () => proxied.list(configMap, { namespace, labelSelector: 'paged' });
+    const list = () =>
+      proxied.list(configMap, { namespace, labelSelector: 'paged' });
     const { items } = await list();
     expect(items).toHaveLength(501);
     expect(items[500]).toMatchObject({ apiVersion: 'v1', kind: 'ConfigMap' });
@@ -160,27 +248,42 @@ describe('KubeClient behind a faulty network', () => {
   it('waits out a 429, but not for ever', async () => {
     const throttle = faults.status(429, { 'retry-after': '0' });
     proxy.inject(/^POST/, throttle, 2);
-    await proxied.create(configMap, { metadata: { namespace, name: 'throttled' } });
+    await proxied.create(configMap, {
+      metadata: { namespace, name: 'throttled' },
+    });
     expect(proxy.count(/^POST/)).toBe(3);
     proxy.inject(/^GET/, throttle, Infinity);
-    await expect(proxied.list(pod, { namespace })).rejects.toMatchObject({ status: 429 });
+    await expect(proxied.list(pod, { namespace })).rejects.toMatchObject({
+      status: 429,
+    });
   });
 
   it('repeats a read on a dropped connection, but never a write that may have landed', async () => {
     proxy.inject(/^GET/, faults.drop);
-    await expect(proxied.list(pod, { namespace })).resolves.toHaveProperty('items');
-    const create = () => proxied.create(configMap, { metadata: { namespace, name: 'dropped' } });
+    await expect(proxied.list(pod, { namespace })).resolves.toHaveProperty(
+      'items',
+    );
+    const create = () =>
+      proxied.create(configMap, { metadata: { namespace, name: 'dropped' } });
     proxy.inject(/^POST/, faults.drop);
     await expect(create()).rejects.toThrow(/POST .*configmaps failed/);
     proxy.inject(/^POST/, faults.status(500));
-    await expect(create()).rejects.toMatchObject({ status: 500, message: 'fault 500' });
+    await expect(create()).rejects.toMatchObject({
+      status: 500,
+      message: 'fault 500',
+    });
     expect(proxy.count(/^POST/)).toBe(2);
   });
 
-  it.each(['neverAnswer', 'fallSilent'])('times out on a server that does %s', async fault => {
-    const impatient = createKubeClient(source, { requestTimeoutMs: 200 });
-    proxy.inject(/^GET/, faults[fault]);
-    await expect(impatient.list(pod, { namespace })).rejects.toThrow('no answer within 0.2 s');
-    await impatient.close();
-  });
+  it.each(['neverAnswer', 'fallSilent'])(
+    'times out on a server that does %s',
+    async fault => {
+      const impatient = createKubeClient(source, { requestTimeoutMs: 200 });
+      proxy.inject(/^GET/, faults[fault]);
+      await expect(impatient.list(pod, { namespace })).rejects.toThrow(
+        'no answer within 0.2 s',
+      );
+      await impatient.close();
+    },
+  );
 });

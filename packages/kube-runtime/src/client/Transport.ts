@@ -1,5 +1,11 @@
 import type { Dispatcher } from 'undici';
-import { KubeError, type Status, isKubeError, toError } from '../errors';
+import {
+  KubeError,
+  type Status,
+  isKubeError,
+  toError,
+  UnreachableError,
+} from '../errors';
 import { forwardAbort, jitter, sleep, whenAborted } from '../waiting';
 import type { Connection } from './Connection';
 
@@ -79,7 +85,7 @@ export class Transport {
     } catch (error) {
       if (isKubeError(error)) throw error;
       const { message, code } = toError(error);
-      throw new Error(
+      throw new UnreachableError(
         `Kubernetes API request ${method} ${path} failed: ${message || code}`,
         {
           cause: error,

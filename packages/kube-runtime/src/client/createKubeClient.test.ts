@@ -15,10 +15,16 @@ function load(text, context?) {
 describe('createKubeClient', () => {
   it('names what is wrong with a source, rather than falling back to another', () => {
     jest.replaceProperty(process, 'env', {});
-    expect(() => createKubeClient({ inCluster: true })).toThrow('Not running inside a Kubernetes cluster');
+    expect(() => createKubeClient({ inCluster: true })).toThrow(
+      'Not running inside a Kubernetes cluster',
+    );
     jest.restoreAllMocks();
-    expect(() => createKubeClient({ url: 'cluster.example.com:6443' })).toThrow('must start with https://');
-    expect(() => createKubeClient({ kubeconfig: join(folder, 'none') })).toThrow(/kubeconfig .*none: ENOENT/);
+    expect(() => createKubeClient({ url: 'cluster.example.com:6443' })).toThrow(
+      'must start with https://',
+    );
+    expect(() =>
+      createKubeClient({ kubeconfig: join(folder, 'none') }),
+    ).toThrow(/kubeconfig .*none: ENOENT/);
     expect(load('')).toThrow('it is empty');
     expect(load('kind: Config')).toThrow('it has no current context');
     expect(load('kind: Config', 'prod')).toThrow('it has no context "prod"');

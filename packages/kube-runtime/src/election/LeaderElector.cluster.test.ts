@@ -1,4 +1,9 @@
-import { createNamespace, kubectl, testCluster, waitFor } from '@slipway/dev-cluster';
+import {
+  createNamespace,
+  kubectl,
+  testCluster,
+  waitFor,
+} from '@slipway/dev-cluster';
 import { mockLogger } from '../__testUtils__/mockLogger';
 import { createKubeClient } from '../client/createKubeClient';
 import { resourceTypes } from '../resourceTypes';
@@ -8,13 +13,24 @@ import { LeaderElector } from './LeaderElector';
 it('passes a real Lease through three candidates, one at a time', async () => {
   const client = createKubeClient({ kubeconfig: testCluster().kubeconfig });
   const key = { namespace: await createNamespace('election'), name: 'lock' };
-  const readLease = async () => (await client.get(resourceTypes.lease, key)).spec;
+  const readLease = async () =>
+    (await client.get(resourceTypes.lease, key)).spec;
   const logger = mockLogger();
   const history: string[] = [];
   // Only a release can hand over a Lease this long within the test.
-  const timings = { leaseDurationMs: 600_000, renewDeadlineMs: 300_000, retryPeriodMs: 50 };
+  const timings = {
+    leaseDurationMs: 600_000,
+    renewDeadlineMs: 300_000,
+    retryPeriodMs: 50,
+  };
   const candidates = ['a', 'b', 'c'].map(identity => {
-    const elector = new LeaderElector({ client, ...key, identity, logger, timings });
+    const elector = new LeaderElector({
+      client,
+      ...key,
+      identity,
+      logger,
+      timings,
+    });
     const stop = new AbortController();
     const running = elector.run(stop.signal, async leading => {
       history.push('start');
@@ -26,10 +42,18 @@ it('passes a real Lease through three candidates, one at a time', async () => {
 
   try {
     for (let term = 0; term < 3; term++) {
-      const leader = await waitFor('a leader', () => candidates.find(({ elector }) => elector.isLeader));
+      const leader = await waitFor('a leader', () =>
+        candidates.find(({ elector }) => elector.isLeader),
+      );
       const { renewTime, ...spec } = await readLease();
-      expect(spec).toMatchObject({ holderIdentity: leader.identity, leaseTransitions: term });
-      await waitFor('a renewal', async () => (await readLease()).renewTime !== renewTime);
+      expect(spec).toMatchObject({
+        holderIdentity: leader.identity,
+        leaseTransitions: term,
+      });
+      await waitFor(
+        'a renewal',
+        async () => (await readLease()).renewTime !== renewTime,
+      );
       leader.stop.abort();
       await leader.running;
     }

@@ -26,12 +26,19 @@ function campaign(identity, { windDownMs = 0, work = whenAborted } = {}) {
     async update(_, { metadata, spec }) {
       await network.delay();
       if (!lease) throw new KubeError({ code: 404 });
-      if (metadata.resourceVersion !== lease.metadata.resourceVersion) throw new KubeError({ code: 409 });
+      if (metadata.resourceVersion !== lease.metadata.resourceVersion)
+        throw new KubeError({ code: 409 });
       return storeLease(spec);
     },
   };
   const logger = mockLogger();
-  const elector = new LeaderElector({ client, namespace: 'ns', name: 'lock', identity, logger });
+  const elector = new LeaderElector({
+    client,
+    namespace: 'ns',
+    name: 'lock',
+    identity,
+    logger,
+  });
   const stop = new AbortController();
   const running = elector.run(stop.signal, async leading => {
     history.push(`${identity} starts`);
@@ -54,35 +61,45 @@ describe('LeaderElector', () => {
     const a = campaign('a', { windDownMs: 60_000 });
     const b = campaign('b');
     await advance(60_000);
-    expect([a.elector.isLeader, b.elector.isLeader, b.elector.leader]).toEqual([true, false, 'a']);
+    expect([a.elector.isLeader, b.elector.isLeader, b.elector.leader]).toEqual([
+      true,
+      false,
+      'a',
+    ]);
 
     a.stop.abort();
     await advance(65_000);
     await a.running;
     expect(history).toEqual(['a starts', 'a ends', 'b starts']);
-    expect(lease.spec).toMatchObject({ holderIdentity: 'b', leaseTransitions: 1 });
+    expect(lease.spec).toMatchObject({
+      holderIdentity: 'b',
+      leaseTransitions: 1,
+    });
   });
 
   it.each([
     ['fail', () => Promise.reject(new Error('unreachable'))],
     ['hang', () => sleep(40_000)],
-  ])('stops before its successor starts when requests %s, and campaigns again', async (_, delay) => {
-    const a = campaign('a');
-    const b = campaign('b');
-    await advance(5000);
-    a.network.delay = delay;
-    await advance(10_000);
-    expect(history).toEqual(['a starts', 'a ends']);
-    await advance(20_000);
-    expect(history).toEqual(['a starts', 'a ends', 'b starts']);
+  ])(
+    'stops before its successor starts when requests %s, and campaigns again',
+    async (_, delay) => {
+      const a = campaign('a');
+      const b = campaign('b');
+      await advance(5000);
+      a.network.delay = delay;
+      await advance(10_000);
+      expect(history).toEqual(['a starts', 'a ends']);
+      await advance(20_000);
+      expect(history).toEqual(['a starts', 'a ends', 'b starts']);
 
-    a.network.delay = async () => {};
-    await advance(60_000);
-    expect([a.elector.isLeader, a.elector.leader]).toEqual([false, 'b']);
-    b.stop.abort();
-    await advance(5000);
-    expect(history.slice(3)).toEqual(['b ends', 'a starts']);
-  });
+      a.network.delay = async () => {};
+      await advance(60_000);
+      expect([a.elector.isLeader, a.elector.leader]).toEqual([false, 'b']);
+      b.stop.abort();
+      await advance(5000);
+      expect(history.slice(3)).toEqual(['b ends', 'a starts']);
+    },
+  );
 
   it('outlasts a short outage, and logs it once', async () => {
     const a = campaign('a');
@@ -95,14 +112,21 @@ describe('LeaderElector', () => {
     expect(a.logger.warn).toHaveBeenCalledTimes(1);
   });
 
-  it.each(['1999', '2999'])("goes by its own clock when the holder's says %s", async year => {
-    storeLease({ holderIdentity: 'other', leaseDurationSeconds: 30, renewTime: `${year}-01-01T00:00:00.000000Z` });
-    campaign('a');
-    await advance(29_000);
-    expect(history).toEqual([]);
-    await advance(6000);
-    expect(history).toEqual(['a starts']);
-  });
+  it.each(['1999', '2999'])(
+    "goes by its own clock when the holder's says %s",
+    async year => {
+      storeLease({
+        holderIdentity: 'other',
+        leaseDurationSeconds: 30,
+        renewTime: `${year}-01-01T00:00:00.000000Z`,
+      });
+      campaign('a');
+      await advance(29_000);
+      expect(history).toEqual([]);
+      await advance(6000);
+      expect(history).toEqual(['a starts']);
+    },
+  );
 
   it('steps down as soon as it sees another holder, and leaves that Lease alone', async () => {
     campaign('a');
@@ -126,11 +150,18 @@ describe('LeaderElector', () => {
   });
 
   it('ends a term whose work fails, and tries again', async () => {
-    const work = jest.fn(whenAborted).mockRejectedValueOnce(new Error('broken'));
+    const work = jest
+      .fn(whenAborted)
+      .mockRejectedValueOnce(new Error('broken'));
     const a = campaign('a', { work });
     await advance(100);
-    expect([a.elector.isLeader, lease.spec.holderIdentity]).toEqual([false, '']);
-    expect(a.logger.error).toHaveBeenCalledWith('The leader of ns/lock failed: broken');
+    expect([a.elector.isLeader, lease.spec.holderIdentity]).toEqual([
+      false,
+      '',
+    ]);
+    expect(a.logger.error).toHaveBeenCalledWith(
+      'The leader of ns/lock failed: broken',
+    );
     await advance(5000);
     expect(a.elector.isLeader).toBe(true);
   });

@@ -23,7 +23,11 @@ export class ChangeSignal {
       if (this.isPending) this.notify();
     }, INTERVAL_MS).unref();
     this.signals
-      .publish({ recipients: { type: 'broadcast' }, channel: SIGNAL_CHANNEL, message: {} })
+      .publish({
+        recipients: { type: 'broadcast' },
+        channel: SIGNAL_CHANNEL,
+        message: {},
+      })
       .catch(error => this.logger.debug(`Cannot send a signal: ${error}`));
   }
 

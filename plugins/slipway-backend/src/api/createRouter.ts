@@ -1,5 +1,8 @@
 import { pipeline } from 'node:stream/promises';
-import type { HttpAuthService, LoggerService } from '@backstage/backend-plugin-api';
+import type {
+  HttpAuthService,
+  LoggerService,
+} from '@backstage/backend-plugin-api';
 import type { BuildRef } from '@slipway/backstage-plugin-slipway-common';
 import type { Request, Response, Router } from 'express';
 import PromiseRouter from 'express-promise-router';
@@ -36,10 +39,17 @@ function buildRefOf(request: Request): BuildRef {
   return parseInput(buildRefSchema, request.params);
 }
 
-export function createRouter({ service, httpAuth, logger }: RouterOptions): Router {
+export function createRouter({
+  service,
+  httpAuth,
+  logger,
+}: RouterOptions): Router {
   const router = PromiseRouter();
 
-  async function originOf(request: Request, { allowCookie = false } = {}): Promise<Origin> {
+  async function originOf(
+    request: Request,
+    { allowCookie = false } = {},
+  ): Promise<Origin> {
     const credentials = await httpAuth.credentials(request, {
       allow: ['user', 'service'],
       allowLimitedAccess: allowCookie,
@@ -64,12 +74,20 @@ export function createRouter({ service, httpAuth, logger }: RouterOptions): Rout
   }
 
   router.get('/v1/builds', async (req, res) => {
-    res.json(await service.listBuilds(await originOf(req), parseInput(listBuildsSchema, req.query)));
+    res.json(
+      await service.listBuilds(
+        await originOf(req),
+        parseInput(listBuildsSchema, req.query),
+      ),
+    );
   });
 
   router.post('/v1/builds', readBody, async (req, res) => {
     const query = parseInput(createBuildsSchema, req.query);
-    const applied = await service.createBuilds(await originOf(req), { ...query, text: textOf(req) });
+    const applied = await service.createBuilds(await originOf(req), {
+      ...query,
+      text: textOf(req),
+    });
     res.status(query.dryRun ? 200 : 201).json(applied);
   });
 
@@ -78,7 +96,13 @@ export function createRouter({ service, httpAuth, logger }: RouterOptions): Rout
   });
 
   router.put(BUILD, readBody, async (req, res) => {
-    res.json(await service.replaceBuild(await originOf(req), buildRefOf(req), textOf(req)));
+    res.json(
+      await service.replaceBuild(
+        await originOf(req),
+        buildRefOf(req),
+        textOf(req),
+      ),
+    );
   });
 
   router.delete(BUILD, async (req, res) => {
@@ -87,10 +111,14 @@ export function createRouter({ service, httpAuth, logger }: RouterOptions): Rout
   });
 
   router.post(`${BUILD}/runs`, readBody, async (req, res) => {
-    const started = await service.startRuns(await originOf(req), buildRefOf(req), {
-      ...parseInput(startRunsSchema, jsonOf(req)),
-      idempotencyKey: req.header('Idempotency-Key') || undefined,
-    });
+    const started = await service.startRuns(
+      await originOf(req),
+      buildRefOf(req),
+      {
+        ...parseInput(startRunsSchema, jsonOf(req)),
+        idempotencyKey: req.header('Idempotency-Key') || undefined,
+      },
+    );
     res.status(201).json(started);
   });
 
@@ -111,14 +139,22 @@ export function createRouter({ service, httpAuth, logger }: RouterOptions): Rout
     const { id: runId, phase, step } = req.params;
     const { cursor, wait } = parseInput(readLogSchema, req.query);
     const options = { cursor, waitMs: wait * 1000, signal: signalOf(res) };
-    const page = await service.readLog(await originOf(req), { runId, phase, step }, options);
+    const page = await service.readLog(
+      await originOf(req),
+      { runId, phase, step },
+      options,
+    );
     res.set('Cache-Control', 'no-store').json(page);
   });
 
   router.get(WHOLE_LOG, async (req, res) => {
     const origin = await originOf(req, { allowCookie: true });
     const { name, text } = await service.wholeLog(origin, req.params.id);
-    await sendAttachment(res, { name, type: 'text/plain; charset=utf-8', body: text });
+    await sendAttachment(res, {
+      name,
+      type: 'text/plain; charset=utf-8',
+      body: text,
+    });
   });
 
   router.get(FILE, async (req, res) => {
@@ -133,7 +169,11 @@ export function createRouter({ service, httpAuth, logger }: RouterOptions): Rout
     });
     res.status(status).set(headers);
     if (body && req.method !== 'HEAD') {
-      await sendAttachment(res, { name, type: 'application/octet-stream', body });
+      await sendAttachment(res, {
+        name,
+        type: 'application/octet-stream',
+        body,
+      });
     } else {
       body?.on('error', () => undefined).destroy();
       res.end();

@@ -4,7 +4,11 @@ import {
   objectNameSchema,
   runStateSchema,
 } from '@slipway/backstage-plugin-slipway-common';
-import express, { type Request, type RequestHandler, type Response } from 'express';
+import express, {
+  type Request,
+  type RequestHandler,
+  type Response,
+} from 'express';
 import { z } from 'zod';
 
 const MAX_WAIT_SECONDS = 60;
@@ -28,24 +32,38 @@ export const listBuildsSchema = z.object(page);
 export const createBuildsSchema = z.object({
   entityRef: page.entityRef,
   // A bare `?dryRun` must never write.
-  dryRun: z.preprocess(value => (value === '' ? 'true' : value), z.stringbool().default(false)),
+  dryRun: z.preprocess(
+    value => (value === '' ? 'true' : value),
+    z.stringbool().default(false),
+  ),
 });
 
 export const listRunsSchema = z.object({
   ...page,
   state: z.preprocess(
-    value => (value ? [value].flat().flatMap(one => String(one).split(',')) : undefined),
+    value =>
+      value ? [value].flat().flatMap(one => String(one).split(',')) : undefined,
     z.array(runStateSchema).optional(),
   ),
   buildKind: z.string().optional(),
   buildName: z.string().optional(),
 });
 
-export const startRunsSchema = buildRunSpecSchema.pick({ parameters: true, target: true });
+export const startRunsSchema = buildRunSpecSchema.pick({
+  parameters: true,
+  target: true,
+});
 
 export const readLogSchema = z.object({
-  cursor: z.string().optional().transform(cursor => cursor || undefined),
-  wait: z.coerce.number().min(0).default(0).transform(wait => Math.min(wait, MAX_WAIT_SECONDS)),
+  cursor: z
+    .string()
+    .optional()
+    .transform(cursor => cursor || undefined),
+  wait: z.coerce
+    .number()
+    .min(0)
+    .default(0)
+    .transform(wait => Math.min(wait, MAX_WAIT_SECONDS)),
 });
 
 const textParser = express.text({ type: () => true, limit: MAX_BODY });
@@ -53,7 +71,12 @@ const textParser = express.text({ type: () => true, limit: MAX_BODY });
 /** Reads the body as text whatever type it claims, since curl's default is a form. */
 export const readBody: RequestHandler = (request, response, next) =>
   textParser(request, response, (error?: unknown) =>
-    next(error && new InputError(`The body cannot be read, or is above ${MAX_BODY}: ${(error as Error).message}`)),
+    next(
+      error &&
+        new InputError(
+          `The body cannot be read, or is above ${MAX_BODY}: ${(error as Error).message}`,
+        ),
+    ),
   );
 
 export function textOf({ body }: Request): string {

@@ -1,5 +1,8 @@
 import type { BuildStatus } from '@slipway/backstage-plugin-slipway-common';
-import { isBuildError, type BuildKind } from '@slipway/backstage-plugin-slipway-node';
+import {
+  isBuildError,
+  type BuildKind,
+} from '@slipway/backstage-plugin-slipway-node';
 import {
   WorkQueue,
   type AddOptions,
@@ -11,7 +14,12 @@ import type { BuildNamespace } from '../cluster/BuildNamespace';
 import type { DataKind } from '../cluster/dataSummary';
 import { hashOf } from '../cluster/names';
 import type { NodeSummary } from '../cluster/nodeFacts';
-import { buildKeyOf, refTo, slipwayType, type BuildObject } from '../cluster/resources';
+import {
+  buildKeyOf,
+  refTo,
+  slipwayType,
+  type BuildObject,
+} from '../cluster/resources';
 import { NO_TARGETS, ParsedBuild } from '../planning/ParsedBuild';
 import type { FindData } from '../planning/references';
 import { isWaitError } from '../planning/WaitError';
@@ -34,7 +42,9 @@ export interface BuildReconcilerOptions {
 const COALESCE_MS = 250;
 const RECHECK_MS = 15_000;
 // No watch reports a registry, a quota, or a Secret that is created without its label.
-const UNWATCHED = new RegExp(`^(WaitingFor(Secret|Registry|Quota|Rights)|${IMAGE_MISSING})$`);
+const UNWATCHED = new RegExp(
+  `^(WaitingFor(Secret|Registry|Quota|Rights)|${IMAGE_MISSING})$`,
+);
 
 function summaryOfError(error: unknown): Summary {
   if (isWaitError(error)) return { state: 'Pending', ...error.waiting };
@@ -65,7 +75,8 @@ export class BuildReconciler {
     const subscriptions = [
       ...[...builds.values()].map(cache =>
         cache.onChange(({ before, after, initial }) => {
-          const isStatusOnly = before?.metadata.generation === after?.metadata.generation;
+          const isStatusOnly =
+            before?.metadata.generation === after?.metadata.generation;
           this.queue.add(buildKeyOf(refTo((after ?? before)!)), {
             lowPriority: initial,
             delayMs: isStatusOnly ? COALESCE_MS : 0,
@@ -73,7 +84,9 @@ export class BuildReconciler {
         }),
       ),
       runs.onChange(({ before, after }) =>
-        this.queue.add(buildKeyOf((after ?? before)!.spec.buildRef), { delayMs: COALESCE_MS }),
+        this.queue.add(buildKeyOf((after ?? before)!.spec.buildRef), {
+          delayMs: COALESCE_MS,
+        }),
       ),
       data.Secret.onChange(change => this.onData('Secret', change)),
       data.ConfigMap.onChange(change => this.onData('ConfigMap', change)),
@@ -85,7 +98,10 @@ export class BuildReconciler {
     for (const unsubscribe of subscriptions) unsubscribe();
   }
 
-  private addBuilds(isWanted: (kind: BuildKind) => unknown, options?: AddOptions): void {
+  private addBuilds(
+    isWanted: (kind: BuildKind) => unknown,
+    options?: AddOptions,
+  ): void {
     const { kinds, builds } = this.options.namespace;
     for (const { kind } of [...kinds.values()].filter(isWanted)) {
       for (const build of builds.get(kind)!.list()) {
@@ -95,7 +111,11 @@ export class BuildReconciler {
   }
 
   private onNode({ before, after, initial }: Change<NodeSummary>): void {
-    if (initial || JSON.stringify(before?.facts) === JSON.stringify(after?.facts)) return;
+    if (
+      initial ||
+      JSON.stringify(before?.facts) === JSON.stringify(after?.facts)
+    )
+      return;
     this.addBuilds(kind => kind.needsNodes, { delayMs: COALESCE_MS });
   }
 
@@ -107,7 +127,9 @@ export class BuildReconciler {
     }
   }
 
-  private async process(key: string): Promise<{ requeueAfterMs?: number } | void> {
+  private async process(
+    key: string,
+  ): Promise<{ requeueAfterMs?: number } | void> {
     const { namespace, events } = this.options;
     const [kindName, name] = key.split('/');
     const object = namespace.cachedBuild({ kind: kindName, name });
@@ -119,18 +141,29 @@ export class BuildReconciler {
     const status = await this.reconcile(kind, object, this.dataFinderFor(key));
 
     if (hashOf(status) !== hashOf(object.status ?? {})) {
-      const written = await namespace.client.updateStatus(slipwayType(kind), { ...object, status });
+      const written = await namespace.client.updateStatus(slipwayType(kind), {
+        ...object,
+        status,
+      });
       namespace.builds.get(kindName)!.remember(written);
       const [ready, before] = [status, object.status].map(one =>
         one?.conditions?.find(({ type }) => type === 'Ready'),
       );
       // A run's failure has its own Event.
-      const isRunFailure = status.targets?.some(one => one.state === 'Failed' && one.inputHash);
-      if (ready?.status === 'False' && ready.message !== before?.message && !isRunFailure) {
+      const isRunFailure = status.targets?.some(
+        one => one.state === 'Failed' && one.inputHash,
+      );
+      if (
+        ready?.status === 'False' &&
+        ready.message !== before?.message &&
+        !isRunFailure
+      ) {
         events.warn(object, ready.reason, ready.message);
       }
     }
-    const isUnwatched = status.targets?.some(({ reason }) => UNWATCHED.test(reason));
+    const isUnwatched = status.targets?.some(({ reason }) =>
+      UNWATCHED.test(reason),
+    );
     return { requeueAfterMs: isUnwatched ? RECHECK_MS : undefined };
   }
 
@@ -172,7 +205,13 @@ export class BuildReconciler {
     } catch (error) {
       // The targets' records stay, or a typing mistake would repeat every run.
       const targets = object.status?.targets ?? [];
-      return buildStatusOf({ kind, object, summary: summaryOfError(error), targets, runs });
+      return buildStatusOf({
+        kind,
+        object,
+        summary: summaryOfError(error),
+        targets,
+        runs,
+      });
     }
   }
 }

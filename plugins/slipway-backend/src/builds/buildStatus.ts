@@ -3,11 +3,18 @@ import type {
   BuildStatus,
   TargetStatus,
 } from '@slipway/backstage-plugin-slipway-common';
-import type { BuildKind, DescribeContext } from '@slipway/backstage-plugin-slipway-node';
+import type {
+  BuildKind,
+  DescribeContext,
+} from '@slipway/backstage-plugin-slipway-node';
 import { withCondition } from '../cluster/conditions';
 import type { BuildObject, BuildRunObject } from '../cluster/resources';
 import { describeTarget } from '../planning/ParsedBuild';
-import { isSameOrLater, summaryOf, type LiveTargetStatus } from './targetStatus';
+import {
+  isSameOrLater,
+  summaryOf,
+  type LiveTargetStatus,
+} from './targetStatus';
 
 export type Summary = Pick<TargetStatus, 'state' | 'reason' | 'message'>;
 
@@ -16,16 +23,29 @@ const MOST_TELLING_FIRST = ['Running', 'Failed', 'Pending', 'Succeeded'];
 /** Needs at least one target. */
 export function summarise(targets: TargetStatus[]): Summary {
   const [first] = [...targets].sort(
-    (a, b) => MOST_TELLING_FIRST.indexOf(a.state) - MOST_TELLING_FIRST.indexOf(b.state),
+    (a, b) =>
+      MOST_TELLING_FIRST.indexOf(a.state) - MOST_TELLING_FIRST.indexOf(b.state),
   );
   const { state, reason, message } = first;
   if (state === 'Succeeded' && targets.some(({ outOfDate }) => outOfDate)) {
-    return { state, reason: 'OutOfDate', message: 'The inputs have changed since the last run.' };
+    return {
+      state,
+      reason: 'OutOfDate',
+      message: 'The inputs have changed since the last run.',
+    };
   }
   if (targets.length === 1) return { state, reason, message };
   return state === 'Succeeded'
-    ? { state, reason: state, message: `All ${targets.length} targets are built.` }
-    : { state, reason, message: `For ${describeTarget(first.target)}: ${message}` };
+    ? {
+        state,
+        reason: state,
+        message: `All ${targets.length} targets are built.`,
+      }
+    : {
+        state,
+        reason,
+        message: `For ${describeTarget(first.target)}: ${message}`,
+      };
 }
 
 export function buildStatusOf(input: {
@@ -41,7 +61,9 @@ export function buildStatusOf(input: {
   const { state, reason, message } = summary;
   const { status: earlier = {}, metadata } = object;
   const newest = runs.at(-1);
-  const recorded = targets.find(one => one.lastRun?.id === earlier.lastRun?.id)?.lastRun;
+  const recorded = targets.find(
+    one => one.lastRun?.id === earlier.lastRun?.id,
+  )?.lastRun;
   const unlessSucceeded = state === 'Failed' ? 'False' : 'Unknown';
   return {
     ...kind.describe({ build: context, state, targets }),

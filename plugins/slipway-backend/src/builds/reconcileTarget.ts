@@ -15,7 +15,11 @@ import type { BuildNamespace } from '../cluster/BuildNamespace';
 import type { BuildObject, BuildRunObject } from '../cluster/resources';
 import { explainRefusal } from '../executors/explainRefusal';
 import { fingerprintOf, type ParsedBuild } from '../planning/ParsedBuild';
-import { referencesOf, resolveReferences, type FindData } from '../planning/references';
+import {
+  referencesOf,
+  resolveReferences,
+  type FindData,
+} from '../planning/references';
 import { isWaitError, WaitError } from '../planning/WaitError';
 import type { Registries } from '../registry/Registries';
 import { launchRun } from '../runs/launchRun';
@@ -50,8 +54,11 @@ const NOT_RUN = {
 };
 
 function triggerFor({ object }: TargetContext, known: TargetStatus): Trigger {
-  if (known.attempt > 0 || known.lastRun || known.digest) return { reason: 'InputsChanged' };
-  const hasOthers = object.status?.targets?.some(other => other.lastRun ?? other.digest);
+  if (known.attempt > 0 || known.lastRun || known.digest)
+    return { reason: 'InputsChanged' };
+  const hasOthers = object.status?.targets?.some(
+    other => other.lastRun ?? other.digest,
+  );
   return { reason: hasOthers ? 'NewTarget' : 'Created' };
 }
 
@@ -73,12 +80,25 @@ async function buildOrFind(
   const { namespace, history, object, build } = context;
   const { target, lastRun } = known;
   const fingerprint = fingerprintOf(inputHash, defaultParameters(build));
-  const digest = lookup && (await findExistingImage(context, lookup, fingerprint));
+  const digest =
+    lookup && (await findExistingImage(context, lookup, fingerprint));
   if (digest) {
     const image = lookup.reference;
-    const found = { reason: 'ImageExists', message: `The registry already has ${image}.` };
+    const found = {
+      reason: 'ImageExists',
+      message: `The registry already has ${image}.`,
+    };
     const { attempt } = known;
-    return { target, attempt, lastRun, state: 'Succeeded', ...found, inputHash, image, digest };
+    return {
+      target,
+      attempt,
+      lastRun,
+      state: 'Succeeded',
+      ...found,
+      inputHash,
+      image,
+      digest,
+    };
   }
   const attempt = known.attempt + 1;
   const { run } = await launchRun(namespace, history, {
@@ -102,21 +122,42 @@ async function bringUpToDate(
 ): Promise<LiveTargetStatus> {
   const { build, object, findData } = context;
   if (target.problem) throw new BuildError(target.problem);
-  const sample = build.sampleRun(target.target, (object.status?.lastRunNumber ?? 0) + 1);
+  const sample = build.sampleRun(
+    target.target,
+    (object.status?.lastRunNumber ?? 0) + 1,
+  );
   const lookup = build.kind.existingImage?.(build.planContext(sample));
-  const references = lookup?.prebuilt ? [] : referencesOf(build.plan(sample), build.spec);
-  const inputHash = build.inputHash(target, await resolveReferences(references, findData));
+  const references = lookup?.prebuilt
+    ? []
+    : referencesOf(build.plan(sample), build.spec);
+  const inputHash = build.inputHash(
+    target,
+    await resolveReferences(references, findData),
+  );
 
   // A queued run takes the inputs as they are when it starts.
-  if (known.inputHash === inputHash || runs.some(run => stateOf(run) === 'Queued')) {
+  if (
+    known.inputHash === inputHash ||
+    runs.some(run => stateOf(run) === 'Queued')
+  ) {
     return { ...known, outOfDate: undefined };
   }
-  const policy = build.spec.runPolicy ?? build.kind.defaultRunPolicy(build.spec);
+  const policy =
+    build.spec.runPolicy ?? build.kind.defaultRunPolicy(build.spec);
   const isFirst = known.attempt === 0 && !known.lastRun && !known.digest;
-  if (lookup?.prebuilt || policy === 'OnChange' || (policy === 'OnCreate' && isFirst)) {
+  if (
+    lookup?.prebuilt ||
+    policy === 'OnChange' ||
+    (policy === 'OnCreate' && isFirst)
+  ) {
     // A run still under way would overwrite whatever the registry has now.
     const isBusy = runs.some(run => !isFinished(stateOf(run)));
-    return buildOrFind(context, known, inputHash, isBusy && !lookup?.prebuilt ? undefined : lookup);
+    return buildOrFind(
+      context,
+      known,
+      inputHash,
+      isBusy && !lookup?.prebuilt ? undefined : lookup,
+    );
   }
   if (known.inputHash) return { ...known, outOfDate: true };
   return runs.length > 0 ? known : blockedStatus(known, 'Pending', NOT_RUN);
@@ -130,7 +171,9 @@ export async function reconcileTarget(
   const recorded = context.object.status?.targets?.find(one =>
     isSameTarget(one.target, target.target),
   ) ?? { target: target.target, state: 'Pending', attempt: 0, ...NOT_RUN };
-  const runs = context.runs.filter(run => isSameTarget(targetOf(run), target.target));
+  const runs = context.runs.filter(run =>
+    isSameTarget(targetOf(run), target.target),
+  );
   const known = knownStatus(recorded, runs.at(-1));
   try {
     return await bringUpToDate(context, target, known, runs);
@@ -138,7 +181,8 @@ export async function reconcileTarget(
     const error = explainRefusal(thrown);
     if (!isBuildError(error) && !isWaitError(error)) throw error;
     if (known.state === 'Running') return known;
-    if (isBuildError(error)) return blockedStatus(known, 'Failed', error.failure);
+    if (isBuildError(error))
+      return blockedStatus(known, 'Failed', error.failure);
     return error.waiting.reason === NEEDS_PARAMETERS && known.inputHash
       ? { ...known, outOfDate: true }
       : blockedStatus(known, 'Pending', error.waiting);

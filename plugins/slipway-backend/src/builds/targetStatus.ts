@@ -34,7 +34,10 @@ export function summaryOf(run: BuildRunObject): RunSummary {
 }
 
 /** Whether `run` is the summarised run, or a later one. */
-export function isSameOrLater(run: BuildRunObject, summary?: RunSummary): boolean {
+export function isSameOrLater(
+  run: BuildRunObject,
+  summary?: RunSummary,
+): boolean {
   if (!summary || summary.id === run.metadata.uid) return true;
   const number = run.status?.number;
   return number && summary.number
@@ -42,7 +45,10 @@ export function isSameOrLater(run: BuildRunObject, summary?: RunSummary): boolea
     : run.metadata.creationTimestamp >= summary.createdAt;
 }
 
-export function statusFromRun(run: BuildRunObject, earlier?: TargetStatus): LiveTargetStatus {
+export function statusFromRun(
+  run: BuildRunObject,
+  earlier?: TargetStatus,
+): LiveTargetStatus {
   const status = run.status ?? { state: 'Queued' };
   const annotations = run.metadata.annotations ?? {};
   const image = status.outputs?.images.at(-1);
@@ -50,8 +56,14 @@ export function statusFromRun(run: BuildRunObject, earlier?: TargetStatus): Live
     target: earlier?.target ?? targetOf(run),
     state: TARGET_STATES[status.state],
     ...explain(status),
-    inputHash: status.inputHash ?? annotations[INPUT_HASH_ANNOTATION] ?? earlier?.inputHash,
-    attempt: Math.max(earlier?.attempt ?? 0, Number(annotations[ATTEMPT_ANNOTATION]) || 0),
+    inputHash:
+      status.inputHash ??
+      annotations[INPUT_HASH_ANNOTATION] ??
+      earlier?.inputHash,
+    attempt: Math.max(
+      earlier?.attempt ?? 0,
+      Number(annotations[ATTEMPT_ANNOTATION]) || 0,
+    ),
     lastRun: summaryOf(run),
     image: image?.reference,
     digest: image?.digest,
@@ -60,11 +72,20 @@ export function statusFromRun(run: BuildRunObject, earlier?: TargetStatus): Live
 }
 
 /** What is known of a target, from its newest run or, once that is pruned, from the record. */
-export function knownStatus(recorded: TargetStatus, newest?: BuildRunObject): LiveTargetStatus {
+export function knownStatus(
+  recorded: TargetStatus,
+  newest?: BuildRunObject,
+): LiveTargetStatus {
   const { lastRun } = recorded;
   const isRecordCurrent =
-    recorded.inputHash && lastRun?.id === newest?.metadata.uid && isFinished(lastRun?.state);
-  if (newest && !isRecordCurrent && (!recorded.inputHash || isSameOrLater(newest, lastRun))) {
+    recorded.inputHash &&
+    lastRun?.id === newest?.metadata.uid &&
+    isFinished(lastRun?.state);
+  if (
+    newest &&
+    !isRecordCurrent &&
+    (!recorded.inputHash || isSameOrLater(newest, lastRun))
+  ) {
     return statusFromRun(newest, recorded);
   }
   if (!lastRun || isFinished(lastRun.state)) return recorded;
@@ -81,7 +102,11 @@ export function knownStatus(recorded: TargetStatus, newest?: BuildRunObject): Li
 export function blockedStatus(
   { target, attempt, lastRun }: TargetStatus,
   state: 'Pending' | 'Failed',
-  { reason, message, hint }: Pick<Failure, 'reason' | 'message'> & { hint?: string },
+  {
+    reason,
+    message,
+    hint,
+  }: Pick<Failure, 'reason' | 'message'> & { hint?: string },
 ): TargetStatus {
   const text = hint ? `${message} ${hint}` : message;
   return { target, attempt, lastRun, state, reason, message: text };

@@ -133,7 +133,10 @@ export class BuildNamespace {
   nodeFacts(): NodeFacts[] {
     if (!this.nodes.synced) {
       const why = this.nodes.error?.message ?? 'they are still being read';
-      throw new WaitError('WaitingForNodes', `Waiting for the cluster's nodes: ${why}`);
+      throw new WaitError(
+        'WaitingForNodes',
+        `Waiting for the cluster's nodes: ${why}`,
+      );
     }
     return this.nodes.list().map(({ facts }) => facts);
   }
@@ -152,7 +155,10 @@ export class BuildNamespace {
   }
 
   /** Asks the cluster on a miss, since the cache lacks unlabelled Secrets. */
-  async findData(kind: DataKind, name: string): Promise<DataSummary | undefined> {
+  async findData(
+    kind: DataKind,
+    name: string,
+  ): Promise<DataSummary | undefined> {
     const cached = this.data[kind].get(this.key(name));
     if (cached) return cached;
     const object = await this.readData(kind, name);

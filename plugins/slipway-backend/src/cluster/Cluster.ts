@@ -69,9 +69,24 @@ export class Cluster {
     this.client = client;
     this.nodes = nodes;
     this.namespaces = config.namespaces.map(
-      rules => new BuildNamespace({ cluster: name, rules, settings, kinds, client, logger, nodes }),
+      rules =>
+        new BuildNamespace({
+          cluster: name,
+          rules,
+          settings,
+          kinds,
+          client,
+          logger,
+          nodes,
+        }),
     );
-    this.builders = new Builders({ clusterName: name, systemNamespace, client, logger, onChange });
+    this.builders = new Builders({
+      clusterName: name,
+      systemNamespace,
+      client,
+      logger,
+      onChange,
+    });
     this.events = new EventRecorder({ client, logger, component: 'slipway' });
     this.elector = new LeaderElector({
       client,
@@ -80,7 +95,9 @@ export class Cluster {
       name: LEASE_NAME,
       identity: `${hostname()}_${randomUUID()}`,
     });
-    for (const cache of this.namespaces.flatMap(one => [...one.builds.values()])) {
+    for (const cache of this.namespaces.flatMap(one => [
+      ...one.builds.values(),
+    ])) {
       cache.onChange(onChange);
       cache.onStateChange(onChange);
     }
@@ -100,7 +117,12 @@ export class Cluster {
 
   health(): Promise<ClusterHealth> {
     const { config, kinds } = this.options;
-    return checkHealth({ client: this.client, config, kinds, leader: this.elector.leader });
+    return checkHealth({
+      client: this.client,
+      config,
+      kinds,
+      leader: this.elector.leader,
+    });
   }
 
   private async lead(leading: AbortSignal): Promise<void> {
@@ -111,7 +133,10 @@ export class Cluster {
     ]);
   }
 
-  private async reconcile(namespace: BuildNamespace, signal: AbortSignal): Promise<void> {
+  private async reconcile(
+    namespace: BuildNamespace,
+    signal: AbortSignal,
+  ): Promise<void> {
     while (!namespace.coreCaches.every(cache => cache.synced)) {
       if (signal.aborted) return;
       await sleep(SYNC_POLL_MS, signal);
@@ -120,7 +145,12 @@ export class Cluster {
     const { events } = this;
     await Promise.all([
       new RunReconciler({ namespace, stores, events, onChange, signal }).run(),
-      new BuildReconciler({ namespace, registries, events, history: stores.runs }).run(signal),
+      new BuildReconciler({
+        namespace,
+        registries,
+        events,
+        history: stores.runs,
+      }).run(signal),
     ]);
   }
 }

@@ -32,7 +32,8 @@ const FAILED_POD_CHECKS: Check[] = [
           hint: 'Give the build the resources that it needs, and run it again.',
         }
       : undefined,
-  ({ status }) => (status?.reason === 'DeadlineExceeded' ? timedOut() : undefined),
+  ({ status }) =>
+    status?.reason === 'DeadlineExceeded' ? timedOut() : undefined,
   ({ metadata }) => (metadata.deletionTimestamp ? POD_LOST : undefined),
   (_, failed) =>
     failed?.state?.terminated?.reason === 'OOMKilled'
@@ -60,11 +61,15 @@ const FAILED_POD_CHECKS: Check[] = [
 ];
 
 function statusesOf(pod: Pod): ContainerStatus[] {
-  return containersOf(pod.spec).flatMap(({ name }) => statusOfStep(pod, name) ?? []);
+  return containersOf(pod.spec).flatMap(
+    ({ name }) => statusOfStep(pod, name) ?? [],
+  );
 }
 
 export function diagnoseFailedPod(pod: Pod): Failure {
-  const failed = statusesOf(pod).find(({ state }) => state?.terminated?.exitCode);
+  const failed = statusesOf(pod).find(
+    ({ state }) => state?.terminated?.exitCode,
+  );
   for (const check of FAILED_POD_CHECKS) {
     const failure = check(pod, failed);
     if (failure) return { ...failure, step: failed?.name };
@@ -84,7 +89,8 @@ export interface Obstacle {
   since: string;
 }
 
-const PULL_ERRORS = /^(ErrImagePull|ImagePullBackOff|InvalidImageName|ErrImageNeverPull)$/;
+const PULL_ERRORS =
+  /^(ErrImagePull|ImagePullBackOff|InvalidImageName|ErrImageNeverPull)$/;
 const CREATE_ERRORS = /^CreateContainer(Config)?Error$/;
 const FINAL_ERRORS =
   /InvalidImageName|NeverPull|not found|unauthorized|authorization failed|access denied|forbidden|no match for platform|no command specified/i;
@@ -123,6 +129,9 @@ export function whyUnscheduled({ status }: Pod): Waiting | undefined {
   )?.message;
   if (!message) return undefined;
   return /PersistentVolumeClaim|persistent volumes/i.test(message)
-    ? { reason: 'WaitingForVolume', message: `Waiting for the work volume: ${message}` }
+    ? {
+        reason: 'WaitingForVolume',
+        message: `Waiting for the work volume: ${message}`,
+      }
     : { reason: 'WaitingForNode', message: `Waiting for a node: ${message}` };
 }

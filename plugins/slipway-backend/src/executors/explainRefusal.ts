@@ -4,13 +4,29 @@ import { WaitError } from '../planning/WaitError';
 
 const WAITS: Array<[pattern: RegExp, reason: string, what: string]> = [
   [/exceeded quota/, 'WaitingForQuota', "room in the namespace's quota"],
-  [/service ?account.* not found/i, 'WaitingForServiceAccount', 'the service account'],
-  [/cannot (create|get) resource/, 'WaitingForRights', 'a right that the backend lacks'],
+  [
+    /service ?account.* not found/i,
+    'WaitingForServiceAccount',
+    'the service account',
+  ],
+  [
+    /cannot (create|get) resource/,
+    'WaitingForRights',
+    'a right that the backend lacks',
+  ],
 ];
 
 const FAILURES: Array<[pattern: RegExp, reason: string, hint: string]> = [
-  [/failed quota/, 'QuotaRefused', "Set the build's resources, as the namespace's quota demands."],
-  [/violates PodSecurity/, 'PodSecurityRefused', 'Builds need a namespace whose Pod Security level is baseline.'],
+  [
+    /failed quota/,
+    'QuotaRefused',
+    "Set the build's resources, as the namespace's quota demands.",
+  ],
+  [
+    /violates PodSecurity/,
+    'PodSecurityRefused',
+    'Builds need a namespace whose Pod Security level is baseline.',
+  ],
 ];
 
 /** Turns the API server's refusal of a run's object into a wait or a failure. Other errors stay. */
@@ -21,7 +37,14 @@ export function explainRefusal(error: unknown): unknown {
   const { message } = error;
   const wait = WAITS.find(([pattern]) => pattern.test(message));
   if (wait) return new WaitError(wait[1], `Waiting for ${wait[2]}: ${message}`);
-  const [, reason = 'Refused', hint = 'Change the build so that the cluster accepts it.'] =
-    FAILURES.find(([pattern]) => pattern.test(message)) ?? [];
-  return new BuildError({ reason, message: `The cluster refused: ${message}`, hint });
+  const [
+    ,
+    reason = 'Refused',
+    hint = 'Change the build so that the cluster accepts it.',
+  ] = FAILURES.find(([pattern]) => pattern.test(message)) ?? [];
+  return new BuildError({
+    reason,
+    message: `The cluster refused: ${message}`,
+    hint,
+  });
 }

@@ -33,7 +33,9 @@ async function latestPodOf(
     .podsOf(runId)
     .filter(pod => pod.metadata.ownerReferences![0].uid === job.metadata.uid)
     .sort((a, b) =>
-      a.metadata.creationTimestamp!.localeCompare(b.metadata.creationTimestamp!),
+      a.metadata.creationTimestamp!.localeCompare(
+        b.metadata.creationTimestamp!,
+      ),
     )
     .at(-1);
 }

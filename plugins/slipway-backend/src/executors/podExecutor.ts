@@ -17,7 +17,8 @@ function realTime(time?: string | null): string | undefined {
 function startedSteps(pod: Pod): StepStatus[] {
   return containersOf(pod.spec).flatMap(({ name }): StepStatus[] => {
     const { running, terminated } = statusOfStep(pod, name)?.state ?? {};
-    if (running) return [{ name, state: 'Running', startedAt: running.startedAt }];
+    if (running)
+      return [{ name, state: 'Running', startedAt: running.startedAt }];
     if (!terminated?.containerID) return [];
     const { exitCode, startedAt, finishedAt } = terminated;
     return [
@@ -42,7 +43,8 @@ export function observePod(pod: Pod): Observation {
     return { state: 'Failed', steps, failure: diagnoseFailedPod(pod) };
   }
   const obstacle = findObstacle(pod);
-  if (!obstacle) return { state: 'Running', steps, waiting: whyUnscheduled(pod) };
+  if (!obstacle)
+    return { state: 'Running', steps, waiting: whyUnscheduled(pod) };
 
   const { failure, isFinal, since } = obstacle;
   const recheckInMs = Date.parse(since) + OBSTACLE_PATIENCE_MS - Date.now();

@@ -53,7 +53,9 @@ function sourceOf(mount: Mount, context: PodContext): Omit<Volume, 'name'> {
     mount.files &&
     Object.entries(mount.files).map(([path, key]) => ({ key, path }));
   if (mount.type === 'configMap') {
-    return { configMap: { name: copyOf(context, 'ConfigMap', mount.name), items } };
+    return {
+      configMap: { name: copyOf(context, 'ConfigMap', mount.name), items },
+    };
   }
   const secretName =
     mount.use === 'input' ? copyOf(context, 'Secret', mount.name) : mount.name;
@@ -72,11 +74,16 @@ function environmentOf(step: StepPlan, context: PodContext): Container['env'] {
   );
   return [...Object.entries(context.variables), ...own].map(([name, value]) => {
     if (!isKeySource(value)) return { name, value: textOf(value) };
-    const ref = { name: copyOf(context, value.kind, value.name), key: value.key };
+    const ref = {
+      name: copyOf(context, value.kind, value.name),
+      key: value.key,
+    };
     return {
       name,
       valueFrom:
-        value.kind === 'Secret' ? { secretKeyRef: ref } : { configMapKeyRef: ref },
+        value.kind === 'Secret'
+          ? { secretKeyRef: ref }
+          : { configMapKeyRef: ref },
     };
   });
 }
@@ -85,7 +92,8 @@ function containerOf(step: StepPlan, context: PodContext): Container {
   const { rules, settings } = context.policy;
   const { requests, limits } = context.spec.resources ?? {};
   const quantities = (list?: object): Record<string, string> | undefined =>
-    list && Object.fromEntries(Object.entries(list).map(([k, v]) => [k, `${v}`]));
+    list &&
+    Object.fromEntries(Object.entries(list).map(([k, v]) => [k, `${v}`]));
   return {
     name: step.name,
     image: step.image ?? settings.toolboxImage,

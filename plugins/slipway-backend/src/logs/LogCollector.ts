@@ -97,11 +97,18 @@ export class LogCollector {
 
   /** Resolves once every collector has seen the abort. */
   async stopped(): Promise<void> {
-    const tasks = [...this.tasksByRun.values()].flatMap(own => [...own.values()]);
+    const tasks = [...this.tasksByRun.values()].flatMap(own => [
+      ...own.values(),
+    ]);
     await Promise.all(tasks.map(({ done }) => done));
   }
 
-  private start(runId: string, phase: string, step: string, view: StepView): Task {
+  private start(
+    runId: string,
+    phase: string,
+    step: string,
+    view: StepView,
+  ): Task {
     const { signal, onSaved } = this.options;
     const key = { runId, phase, step };
     const collector = new StepCollector({ ...this.options, key }, view);

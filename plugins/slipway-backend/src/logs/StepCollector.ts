@@ -106,7 +106,8 @@ export class StepCollector {
       await this.close('the pod did not stop');
     } else {
       if (source) await this.copyOrGiveUp(source, signal);
-      if (view === this.view) await this.changes.wait('view', RECHECK_MS, signal);
+      if (view === this.view)
+        await this.changes.wait('view', RECHECK_MS, signal);
     }
   }
 
@@ -168,7 +169,9 @@ export class StepCollector {
     this.end = await this.options.store.append(this.options.key, this.end, {
       lines: [
         ...(isNewTry ? [notice('Trying again in a new pod.')] : []),
-        ...(hasGap ? [notice(`${MAY_BE_MISSING}: the node rotated the log.`)] : []),
+        ...(hasGap
+          ? [notice(`${MAY_BE_MISSING}: the node rotated the log.`)]
+          : []),
         ...lines.map(({ at, text }) => ({ at, text: cutLine(mask(text)) })),
       ],
       position: last && { source, at: last.at, nth: last.nth },

@@ -44,14 +44,22 @@ export function createMasker(values: Buffer[]): Masker {
     const covered = new Uint8Array(text.length);
     for (const form of forms) {
       let coveredTo = 0;
-      for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + 1)) {
+      for (
+        let at = text.indexOf(form);
+        at >= 0;
+        at = text.indexOf(form, at + 1)
+      ) {
         covered.fill(1, Math.max(at, coveredTo), at + form.length);
         coveredTo = at + form.length;
       }
     }
     let masked = '';
     let shownFrom = 0;
-    for (let at = covered.indexOf(1); at >= 0; at = covered.indexOf(1, shownFrom)) {
+    for (
+      let at = covered.indexOf(1);
+      at >= 0;
+      at = covered.indexOf(1, shownFrom)
+    ) {
       masked += text.slice(shownFrom, at) + MASK;
       shownFrom = covered.indexOf(0, at);
       if (shownFrom < 0) return masked;

@@ -17,7 +17,9 @@ function secretNamesOf(pod: Pod): Set<string> {
   const inVariables = containersOf(pod.spec)
     .flatMap(container => container.env ?? [])
     .map(variable => variable.valueFrom?.secretKeyRef?.name);
-  return new Set([...mounted, ...inVariables].filter(name => name !== undefined));
+  return new Set(
+    [...mounted, ...inVariables].filter(name => name !== undefined),
+  );
 }
 
 /** Masks every Secret of the pod, since its steps share files. */

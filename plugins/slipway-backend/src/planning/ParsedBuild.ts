@@ -48,8 +48,13 @@ export function describeTarget(target: RunTarget): string {
     .join(', ');
 }
 
-export function matchesTarget(target: RunTarget, wanted: RunTarget = {}): boolean {
-  return Object.entries(wanted).every(([name, value]) => target[name] === value);
+export function matchesTarget(
+  target: RunTarget,
+  wanted: RunTarget = {},
+): boolean {
+  return Object.entries(wanted).every(
+    ([name, value]) => target[name] === value,
+  );
 }
 
 export function variablesOf(
@@ -129,7 +134,9 @@ export class ParsedBuild {
         : {
             reason: 'UnknownTarget',
             message: `${this.name} has no target with ${describeTarget(wanted ?? {})}.`,
-            hint: choices ? `Choose from: ${choices}.` : 'Leave the target out.',
+            hint: choices
+              ? `Choose from: ${choices}.`
+              : 'Leave the target out.',
           },
     );
   }

@@ -21,7 +21,9 @@ const ASK_OPERATOR = "or ask the portal's operator to change";
 export function timeoutOf(spec: BuildSpec, { settings }: Policy): string {
   const isDefaultAllowed =
     durationToMs(DEFAULT_TIMEOUT) <= durationToMs(settings.maxTimeout);
-  return spec.timeout ?? (isDefaultAllowed ? DEFAULT_TIMEOUT : settings.maxTimeout);
+  return (
+    spec.timeout ?? (isDefaultAllowed ? DEFAULT_TIMEOUT : settings.maxTimeout)
+  );
 }
 
 /** Throws `PolicyDenied` if the fields that every build has break a rule. */
@@ -34,7 +36,9 @@ export function checkSpec(spec: BuildSpec, policy: Policy): void {
       `Remove serviceAccountName, ${ASK_OPERATOR} the namespace's serviceAccounts.`,
     );
   }
-  if (durationToMs(timeoutOf(spec, policy)) > durationToMs(settings.maxTimeout)) {
+  if (
+    durationToMs(timeoutOf(spec, policy)) > durationToMs(settings.maxTimeout)
+  ) {
     throw policyDenied(
       `The timeout ${spec.timeout} is above the limit of ${settings.maxTimeout}.`,
       `Lower it, ${ASK_OPERATOR} slipway.maxTimeout.`,

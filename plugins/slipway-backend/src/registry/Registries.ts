@@ -74,7 +74,9 @@ export class Registries {
     const { config } = parseDocument(manifestSchema, manifest);
     if (!config) return { digest, labels: {} };
 
-    const blob = await this.get(image, access, { path: `blobs/${config.digest}` });
+    const blob = await this.get(image, access, {
+      path: `blobs/${config.digest}`,
+    });
     const document = await readDocument(blob, `the config of ${reference}`);
     const labels = parseDocument(imageConfigSchema, document).config?.Labels;
     return { digest, labels: labels ?? {} };

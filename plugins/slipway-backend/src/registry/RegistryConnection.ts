@@ -53,7 +53,10 @@ export async function readDocument(
   for await (const chunk of body) {
     size += chunk.length;
     if (size > MAX_DOCUMENT_BYTES) {
-      throw new RegistryError('Refused', `The registry sent too much for ${what}`);
+      throw new RegistryError(
+        'Refused',
+        `The registry sent too much for ${what}`,
+      );
     }
     chunks.push(chunk);
   }
@@ -64,7 +67,10 @@ export function parseDocument<T>(schema: z.ZodType<T>, document: Buffer): T {
   try {
     return schema.parse(JSON.parse(document.toString()));
   } catch {
-    throw new RegistryError('Refused', 'The registry sent a malformed document');
+    throw new RegistryError(
+      'Refused',
+      'The registry sent a malformed document',
+    );
   }
 }
 
@@ -144,7 +150,11 @@ export class RegistryConnection {
     const isListed =
       url?.host === this.origin.host ||
       this.config[list].includes(url?.host ?? '');
-    if (url && isListed && ['https:', this.origin.protocol].includes(url.protocol)) {
+    if (
+      url &&
+      isListed &&
+      ['https:', this.origin.protocol].includes(url.protocol)
+    ) {
       return url;
     }
     throw new RegistryError(

@@ -23,7 +23,9 @@ export class Admission {
 
   constructor(private readonly namespace: BuildNamespace) {
     this.line = new Set(
-      this.waitingFor(NO_SLOT).sort(byAge).map(run => run.metadata.uid),
+      this.waitingFor(NO_SLOT)
+        .sort(byAge)
+        .map(run => run.metadata.uid),
     );
   }
 

@@ -73,7 +73,8 @@ export class RunReconciler {
       name: `runs in ${namespace.name}`,
       logger,
       workers: settings.workers,
-      process: key => (key === FIND_DELETED ? this.findDeleted() : this.process(key)),
+      process: key =>
+        key === FIND_DELETED ? this.findDeleted() : this.process(key),
     });
     this.logs = new LogCollector({
       client,
@@ -90,17 +91,23 @@ export class RunReconciler {
     const onChild = ({ before, after }: Change<KubeObject>): void =>
       this.queue.add((after ?? before)!.metadata.labels![RUN_ID_LABEL]);
     const subscriptions = [
-      runs.onChange(({ before, after }) => this.queue.add((after ?? before)!.metadata.uid)),
+      runs.onChange(({ before, after }) =>
+        this.queue.add((after ?? before)!.metadata.uid),
+      ),
       pods.onChange(onChild),
       jobs.onChange(onChild),
       nodes.onStateChange(() => this.wakeWaiting('WaitingForNodes')),
       data.Secret.onChange(() => this.wakeWaiting('WaitingForSecret')),
       data.ConfigMap.onChange(() => this.wakeWaiting('WaitingForConfigMap')),
-      ...[...builds.values()].map(cache => cache.onChange(change => this.onBuild(change))),
+      ...[...builds.values()].map(cache =>
+        cache.onChange(change => this.onBuild(change)),
+      ),
     ];
     this.queue.add(FIND_DELETED);
     for (const run of runs.list().sort(byAge)) {
-      this.queue.add(run.metadata.uid, { lowPriority: isFinished(stateOf(run)) });
+      this.queue.add(run.metadata.uid, {
+        lowPriority: isFinished(stateOf(run)),
+      });
     }
     await this.queue.run(this.options.signal);
     for (const unsubscribe of subscriptions) unsubscribe();
@@ -109,7 +116,8 @@ export class RunReconciler {
 
   private wakeWaiting(reason: string): void {
     for (const run of this.namespace.runs.byIndex('state', 'Queued')) {
-      if (run.status?.waiting?.reason === reason) this.queue.add(run.metadata.uid);
+      if (run.status?.waiting?.reason === reason)
+        this.queue.add(run.metadata.uid);
     }
   }
 
@@ -119,7 +127,11 @@ export class RunReconciler {
     if (!after) this.context.numbers.forget(build.metadata.uid);
     for (const run of this.namespace.runsNaming(refTo(build))) {
       const id = run.metadata.uid;
-      if (!after || this.keeping.has(id) || (isEdit && stateOf(run) === 'Queued')) {
+      if (
+        !after ||
+        this.keeping.has(id) ||
+        (isEdit && stateOf(run) === 'Queued')
+      ) {
         this.queue.add(id);
       }
     }
@@ -127,7 +139,10 @@ export class RunReconciler {
 
   private async findDeleted(): Promise<void> {
     const { cluster, name: namespace } = this.namespace;
-    const open = await this.options.stores.runs.listOpenIds({ cluster, namespace });
+    const open = await this.options.stores.runs.listOpenIds({
+      cluster,
+      namespace,
+    });
     for (const id of open) this.queue.add(id);
   }
 
@@ -156,14 +171,21 @@ export class RunReconciler {
     return { requeueAfterMs: advance.recheckInMs };
   }
 
-  private async writeStatus(run: BuildRunObject, next: BuildRunStatus): Promise<boolean> {
+  private async writeStatus(
+    run: BuildRunObject,
+    next: BuildRunStatus,
+  ): Promise<boolean> {
     const status = withSucceededCondition(next);
     if (hashOf(status) === hashOf(run.status ?? {})) return false;
     const { client, runs } = this.namespace;
     runs.remember(await client.updateStatus(buildRunType, { ...run, status }));
     this.queue.add(run.metadata.uid);
     if (status.failure) {
-      this.options.events.warn(run, status.failure.reason, status.failure.message);
+      this.options.events.warn(
+        run,
+        status.failure.reason,
+        status.failure.message,
+      );
     }
     return true;
   }
@@ -174,7 +196,8 @@ export class RunReconciler {
 
   /** True once the logs of a finished run are complete. */
   private syncLogs(run: ObservedRun): boolean {
-    const giveUpAt = Math.max(Date.parse(run.finishedAt!), this.ledSince) + GIVE_UP_MS;
+    const giveUpAt =
+      Math.max(Date.parse(run.finishedAt!), this.ledSince) + GIVE_UP_MS;
     return this.logs.sync(run, this.namespace.podsOf(run.id), giveUpAt);
   }
 
@@ -195,7 +218,8 @@ export class RunReconciler {
       await removeCopies(namespace, run);
       await this.markLogsSaved(id);
     }
-    if ((await this.deleteIfOrphaned(run)) || !hasRemovableChildren(run)) return undefined;
+    if ((await this.deleteIfOrphaned(run)) || !hasRemovableChildren(run))
+      return undefined;
 
     const build = namespace.cachedBuild(run.spec.buildRef);
     this.keeping.add(id);
@@ -209,9 +233,12 @@ export class RunReconciler {
   /** A hand-made run has no owner, so Kubernetes would leave it behind. */
   private async deleteIfOrphaned(run: BuildRunObject): Promise<boolean> {
     const { namespace } = this;
-    if (!buildUidOf(run) || !namespace.kinds.has(run.spec.buildRef.kind)) return false;
+    if (!buildUidOf(run) || !namespace.kinds.has(run.spec.buildRef.kind))
+      return false;
     if (await buildOf(namespace, run)) return false;
-    await namespace.client.delete(buildRunType, run.metadata, { uid: run.metadata.uid });
+    await namespace.client.delete(buildRunType, run.metadata, {
+      uid: run.metadata.uid,
+    });
     return true;
   }
 
@@ -225,7 +252,10 @@ export class RunReconciler {
     if (stored?.namespace !== this.namespace.name) return undefined;
     if (await store.areLogsSaved(id)) return undefined;
 
-    const live = await client.get<BuildRunObject>(buildRunType, this.namespace.key(stored.name));
+    const live = await client.get<BuildRunObject>(
+      buildRunType,
+      this.namespace.key(stored.name),
+    );
     if (live?.metadata.uid === id) {
       runs.remember(live);
       return { requeueAfterMs: LOG_RECHECK_MS };

@@ -17,7 +17,13 @@ import { isWaitError } from '../planning/WaitError';
 import type { RunStore } from '../store/RunStore';
 import { isQueueing, type Admission } from './Admission';
 import type { RunNumbers } from './RunNumbers';
-import { currentPhase, finish, withOutputs, withPhase, withSteps } from './runStatus';
+import {
+  currentPhase,
+  finish,
+  withOutputs,
+  withPhase,
+  withSteps,
+} from './runStatus';
 import { startPhase } from './startPhase';
 import { buildOf, startRun } from './startRun';
 
@@ -40,7 +46,8 @@ const WAIT_RECHECK_MS = 15_000;
 
 function waitOrFail(status: BuildRunStatus, thrown: unknown): Advance {
   const error = explainRefusal(thrown);
-  if (isBuildError(error)) return { status: finish(status, 'Failed', error.failure) };
+  if (isBuildError(error))
+    return { status: finish(status, 'Failed', error.failure) };
   if (!isWaitError(error)) throw error;
   const { waiting } = error;
   return {
@@ -97,7 +104,12 @@ async function advanceQueued(
     const advance = waitOrFail(status, error);
     return isQueueing(advance.status.waiting?.reason)
       ? advance
-      : withinTimeout(namespace, advance, build.spec, run.metadata.creationTimestamp);
+      : withinTimeout(
+          namespace,
+          advance,
+          build.spec,
+          run.metadata.creationTimestamp,
+        );
   }
 }
 
@@ -111,18 +123,24 @@ async function followPhase(
   const observed = await executorOf(child).observe(namespace, child);
   if (!observed) {
     // Only history knows how far the steps had come.
-    const seen = (await history.get(id))?.phases.find(({ name }) => name === phase.name);
+    const seen = (await history.get(id))?.phases.find(
+      ({ name }) => name === phase.name,
+    );
     const last = withPhase(status, withSteps(phase, seen?.steps ?? []));
     return { status: finish(last, 'Failed', POD_LOST) };
   }
   const { state, steps, waiting, failure, outputs, recheckInMs } = observed;
   const current = withSteps(phase, steps);
   const live = { ...withPhase(status, current), waiting };
-  if (state === 'Running') return { status: { ...status, waiting }, live, recheckInMs };
+  if (state === 'Running')
+    return { status: { ...status, waiting }, live, recheckInMs };
   if (state === 'Failed') return { status: finish(live, 'Failed', failure) };
 
   const finishedAt = steps.at(-1)?.finishedAt ?? now();
-  const next = withOutputs(withPhase(live, { ...current, state, finishedAt }), outputs);
+  const next = withOutputs(
+    withPhase(live, { ...current, state, finishedAt }),
+    outputs,
+  );
   return { status: currentPhase(next) ? next : finish(next, 'Succeeded') };
 }
 
@@ -133,7 +151,8 @@ async function advancePhase(
 ): Promise<Advance> {
   const phase = currentPhase(status);
   if (!phase) return { status: finish(status, 'Succeeded') };
-  if (phase.child) return followPhase(context, run.metadata.uid, status, phase, phase.child);
+  if (phase.child)
+    return followPhase(context, run.metadata.uid, status, phase, phase.child);
   if (run.spec.cancel) return { status };
   try {
     const started = await startPhase(context.namespace, run, phase);
@@ -155,5 +174,10 @@ export async function advanceRun(
   if (run.spec.cancel && !advance.status.finishedAt) {
     return { status: finish(advance.live ?? advance.status, 'Cancelled') };
   }
-  return withinTimeout(namespace, advance, status.build.spec, status.startedAt!);
+  return withinTimeout(
+    namespace,
+    advance,
+    status.build.spec,
+    status.startedAt!,
+  );
 }

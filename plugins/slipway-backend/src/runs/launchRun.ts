@@ -4,6 +4,7 @@ import {
   type RunRecord,
   type Trigger,
 } from '@slipway/backstage-plugin-slipway-common';
+import type { KubeObject } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import { labelFor, nameFor } from '../cluster/names';
 import {
@@ -31,7 +32,7 @@ export async function launchRun(
   { build, target, parameters, trigger, identity, annotations }: Launch,
 ): Promise<{ run: BuildRunObject; record: RunRecord }> {
   const { name, uid } = build.metadata;
-  const run = await createOrGet(namespace, buildRunType, {
+  const wanted = {
     metadata: {
       ...namespace.key(nameFor(name, [uid, target, identity])),
       labels: { [BUILD_LABEL]: labelFor(name) },
@@ -39,9 +40,17 @@ export async function launchRun(
       ownerReferences: ownedBy(build.kind, build.metadata),
     },
     spec: { buildRef: refTo(build), target, parameters },
-  } as BuildRunObject);
+  };
+  const run = (await createOrGet<KubeObject>(
+    namespace,
+    buildRunType,
+    wanted,
+  )) as BuildRunObject;
   namespace.runs.remember(run);
   namespace.builds.get(build.kind)?.remember(build);
-  const record = await store.recordCreated(observedRun(namespace, run), trigger);
+  const record = await store.recordCreated(
+    observedRun(namespace, run),
+    trigger,
+  );
   return { run, record };
 }

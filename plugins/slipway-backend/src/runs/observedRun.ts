@@ -11,9 +11,13 @@ import type { ObservedRun } from '../store/RunStore';
 import { buildUidOf } from './runFacts';
 
 /** The full form of an entity reference. Undefined if it is not one. */
-export function normaliseEntityRef(ref: string | undefined): string | undefined {
+export function normaliseEntityRef(
+  ref: string | undefined,
+): string | undefined {
   try {
-    return stringifyEntityRef(parseEntityRef(ref ?? '', { defaultKind: 'component' }));
+    return stringifyEntityRef(
+      parseEntityRef(ref ?? '', { defaultKind: 'component' }),
+    );
   } catch {
     return undefined;
   }
@@ -31,7 +35,8 @@ export function observedRun(
 ): ObservedRun {
   const { metadata, spec } = run;
   const build = namespace.cachedBuild(spec.buildRef);
-  const isOwn = build && build.metadata.uid === (buildUidOf(run) ?? build.metadata.uid);
+  const isOwn =
+    build && build.metadata.uid === (buildUidOf(run) ?? build.metadata.uid);
   return {
     id: metadata.uid,
     name: metadata.name,

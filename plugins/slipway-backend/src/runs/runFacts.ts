@@ -64,7 +64,11 @@ export function runsOf(
     .sort(byAge);
 }
 
-export function childName(run: BuildRunObject, role: string, version: unknown = ''): string {
+export function childName(
+  run: BuildRunObject,
+  role: string,
+  version: unknown = '',
+): string {
   const { name, uid } = run.metadata;
   return nameFor(`${name.slice(0, 40)}-${role}`, [uid, role, version]);
 }

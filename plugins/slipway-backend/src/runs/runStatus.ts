@@ -22,11 +22,16 @@ export function withPhase(
   status: BuildRunStatus,
   phase: PhaseStatus,
 ): BuildRunStatus {
-  const phases = status.phases?.map(one => (one.name === phase.name ? phase : one));
+  const phases = status.phases?.map(one =>
+    one.name === phase.name ? phase : one,
+  );
   return { ...status, phases };
 }
 
-export function withSteps(phase: PhaseStatus, started: StepStatus[]): PhaseStatus {
+export function withSteps(
+  phase: PhaseStatus,
+  started: StepStatus[],
+): PhaseStatus {
   const steps = phase.steps.map(
     step => started.find(({ name }) => name === step.name) ?? step,
   );
@@ -87,7 +92,10 @@ export function explain(
 ): Pick<Condition, 'reason' | 'message'> {
   const { state, failure, waiting } = status;
   if (failure) {
-    return { reason: failure.reason, message: `${failure.message} ${failure.hint}` };
+    return {
+      reason: failure.reason,
+      message: `${failure.message} ${failure.hint}`,
+    };
   }
   const messages = {
     Queued: 'The run is queued.',

@@ -23,11 +23,19 @@ import { createOrGet } from '../executors/children';
 import { podSpecOf } from '../executors/podSpec';
 import { TRUSTED_STEPS_ANNOTATION } from '../executors/stepReports';
 import { timeoutOf } from '../planning/checkPlan';
-import { fingerprintOf, ParsedBuild, variablesOf } from '../planning/ParsedBuild';
+import {
+  fingerprintOf,
+  ParsedBuild,
+  variablesOf,
+} from '../planning/ParsedBuild';
 import { referencesOf, resolveReferences } from '../planning/references';
 import { childMetadata, childName } from './runFacts';
 
-function requireOwned(run: BuildRunObject, kind: string, { metadata }: KubeObject): void {
+function requireOwned(
+  run: BuildRunObject,
+  kind: string,
+  { metadata }: KubeObject,
+): void {
   if (metadata.ownerReferences?.[0]?.uid === run.metadata.uid) return;
   throw new BuildError({
     reason: 'NameTaken',
@@ -47,7 +55,8 @@ async function ensureVolume(
     metadata: childMetadata(run, run.status!.volume!),
     spec: {
       accessModes: volume.accessModes ?? ['ReadWriteOnce'],
-      storageClassName: volume.storageClassName ?? defaultVolume.storageClassName,
+      storageClassName:
+        volume.storageClassName ?? defaultVolume.storageClassName,
       resources: { requests: { storage: volume.size ?? defaultVolume.size } },
     },
   });
@@ -87,14 +96,20 @@ export async function startPhase(
   const frozen = run.status as Required<NonNullable<BuildRunObject['status']>>;
   const { number, target, parameters, inputHash } = frozen;
   const facts = { name: run.metadata.name, number, target, parameters };
-  const build = ParsedBuild.parse(namespace, run.spec.buildRef, frozen.build.spec);
+  const build = ParsedBuild.parse(
+    namespace,
+    run.spec.buildRef,
+    frozen.build.spec,
+  );
   const plan = build.plan(facts);
   const phase = findPhase(plan, status);
 
   const uncopied = referencesOf({ phases: [phase] }, build.spec).filter(
     ({ use }) => use !== 'input',
   );
-  await resolveReferences(uncopied, (kind, name) => namespace.findData(kind, name));
+  await resolveReferences(uncopied, (kind, name) =>
+    namespace.findData(kind, name),
+  );
   const pod = podSpecOf({
     policy: namespace,
     spec: build.spec,
@@ -121,6 +136,10 @@ export async function startPhase(
     ...status,
     state: 'Running',
     startedAt: child.metadata.creationTimestamp,
-    child: { kind: executor.kind, name: metadata.name, uid: child.metadata.uid! },
+    child: {
+      kind: executor.kind,
+      name: metadata.name,
+      uid: child.metadata.uid!,
+    },
   };
 }

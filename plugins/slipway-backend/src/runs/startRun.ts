@@ -3,7 +3,10 @@ import {
   resolveParameters,
   type BuildRunStatus,
 } from '@slipway/backstage-plugin-slipway-common';
-import { BuildError, type Target } from '@slipway/backstage-plugin-slipway-node';
+import {
+  BuildError,
+  type Target,
+} from '@slipway/backstage-plugin-slipway-node';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import { now } from '../cluster/conditions';
 import type { BuildObject, BuildRunObject } from '../cluster/resources';
@@ -75,10 +78,17 @@ export async function startRun(
   const chosen = targetFor(build, run);
   const { target } = chosen;
   const parameters = parametersFor(build, run);
-  const plan = build.plan({ name: run.metadata.name, number, target, parameters });
+  const plan = build.plan({
+    name: run.metadata.name,
+    number,
+    target,
+    parameters,
+  });
   const references = referencesOf(plan, build.spec);
   // A run that lacks an input must not hold a place in the line.
-  await resolveReferences(references, (kind, name) => namespace.findData(kind, name));
+  await resolveReferences(references, (kind, name) =>
+    namespace.findData(kind, name),
+  );
   admission.admit(run, build.kind.serial ? target : undefined);
 
   const { copies, digests } = await copyInputs(namespace, run, references);

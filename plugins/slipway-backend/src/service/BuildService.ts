@@ -12,7 +12,11 @@ import {
 import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
 import { isNotFound, isUnknownType, sleep } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import { buildRunType, slipwayType, type BuildObject } from '../cluster/resources';
+import {
+  buildRunType,
+  slipwayType,
+  type BuildObject,
+} from '../cluster/resources';
 import { entityOf, normaliseEntityRef } from '../runs/observedRun';
 import { runsOf, stateOf } from '../runs/runFacts';
 import type { RunStore } from '../store/RunStore';
@@ -21,7 +25,12 @@ import type { Caller } from './Caller';
 import { checkBuild } from './checkBuild';
 import { NO_CLUSTER, type Clusters } from './Clusters';
 import { invalid } from './errors';
-import { isBuildManifest, parseManifests, readDocuments, type BuildManifest } from './manifests';
+import {
+  isBuildManifest,
+  parseManifests,
+  readDocuments,
+  type BuildManifest,
+} from './manifests';
 import { placementOf } from './placement';
 import { buildView } from './views';
 
@@ -31,21 +40,32 @@ const POLL_MS = 100;
 export function parseEntityInput(ref: string | undefined): string | undefined {
   const entityRef = normaliseEntityRef(ref);
   if (ref === undefined || entityRef) return entityRef;
-  throw invalid([{ path: 'entityRef', message: 'must be such as component:default/name' }]);
+  throw invalid([
+    { path: 'entityRef', message: 'must be such as component:default/name' },
+  ]);
 }
 
 /** Reads a build from the cluster, since access is decided on it. */
-export async function requireBuild(namespace: BuildNamespace, ref: BuildRef): Promise<BuildObject> {
+export async function requireBuild(
+  namespace: BuildNamespace,
+  ref: BuildRef,
+): Promise<BuildObject> {
   const object = await namespace.readBuild(ref);
   if (object) return object;
-  throw new NotFoundError(`There is no ${ref.kind} ${ref.name} in ${ref.namespace}.`);
+  throw new NotFoundError(
+    `There is no ${ref.kind} ${ref.name} in ${ref.namespace}.`,
+  );
 }
 
 function stalenessOf({ builds, cluster, name }: BuildNamespace): string[] {
   return [...builds].flatMap(([kind, { error, synced }]) => {
-    if (isUnknownType(error)) return `Cluster ${cluster} lacks the ${kind} CRD. Install Slipway's chart.`;
-    if (error) return `The builds in ${cluster}/${name} may be out of date: ${error.message}`;
-    return synced ? [] : `The builds in ${cluster}/${name} are still being read.`;
+    if (isUnknownType(error))
+      return `Cluster ${cluster} lacks the ${kind} CRD. Install Slipway's chart.`;
+    if (error)
+      return `The builds in ${cluster}/${name} may be out of date: ${error.message}`;
+    return synced
+      ? []
+      : `The builds in ${cluster}/${name} are still being read.`;
   });
 }
 
@@ -54,9 +74,14 @@ function idOf({ cluster, namespace, kind, name }: BuildRef): string {
 }
 
 /** `PUT` takes a manifest, or what `GET` gave. */
-function asManifest(body: unknown, ref: BuildRef, current: BuildObject): unknown {
+function asManifest(
+  body: unknown,
+  ref: BuildRef,
+  current: BuildObject,
+): unknown {
   if (typeof body !== 'object' || !body || 'apiVersion' in body) return body;
-  const { spec, resourceVersion, entityRef, metadata } = body as Build & Partial<BuildManifest>;
+  const { spec, resourceVersion, entityRef, metadata } = body as Build &
+    Partial<BuildManifest>;
   const { name, labels, annotations } = current.metadata;
   return {
     apiVersion: API_VERSION,
@@ -65,7 +90,10 @@ function asManifest(body: unknown, ref: BuildRef, current: BuildObject): unknown
       name,
       labels,
       resourceVersion,
-      annotations: { ...annotations, ...(entityRef && { [ENTITY_ANNOTATION]: entityRef }) },
+      annotations: {
+        ...annotations,
+        ...(entityRef && { [ENTITY_ANNOTATION]: entityRef }),
+      },
       ...metadata,
     },
     spec,
@@ -93,7 +121,12 @@ export class BuildService {
           .filter(object => !entityRef || entityOf(object) === entityRef)
           .map(object => {
             const { cluster, name } = namespace;
-            const id = idOf({ cluster, namespace: name, kind: object.kind, name: object.metadata.name });
+            const id = idOf({
+              cluster,
+              namespace: name,
+              kind: object.kind,
+              name: object.metadata.name,
+            });
             return { namespace, object, id };
           }),
       )
@@ -101,15 +134,22 @@ export class BuildService {
       .sort((a, b) => (a.id < b.id ? -1 : 1));
     const page = candidates.slice(0, query.limit);
     const items = await Promise.all(
-      page.map(({ namespace, object }) => this.viewFor(caller, namespace, object)),
+      page.map(({ namespace, object }) =>
+        this.viewFor(caller, namespace, object),
+      ),
     );
     const relevant = namespaces.filter(
-      one => caller.isMember(one.rules) || page.some(({ namespace }) => namespace === one),
+      one =>
+        caller.isMember(one.rules) ||
+        page.some(({ namespace }) => namespace === one),
     );
     return {
       items: items.filter(item => item !== undefined),
       nextCursor: candidates.length > page.length ? page.at(-1)!.id : undefined,
-      warnings: all.length === 0 ? [NO_CLUSTER] : [...new Set(relevant.flatMap(stalenessOf))],
+      warnings:
+        all.length === 0
+          ? [NO_CLUSTER]
+          : [...new Set(relevant.flatMap(stalenessOf))],
     };
   }
 
@@ -117,7 +157,14 @@ export class BuildService {
     const namespace = this.clusters.get(ref);
     const object = await requireBuild(namespace, ref);
     const view = await this.viewFor(caller, namespace, object);
-    return view ?? buildView(namespace, object, await caller.require('read', namespace.rules, entityOf(object)));
+    return (
+      view ??
+      buildView(
+        namespace,
+        object,
+        await caller.require('read', namespace.rules, entityOf(object)),
+      )
+    );
   }
 
   async create(
@@ -126,21 +173,34 @@ export class BuildService {
   ): Promise<AppliedManifests> {
     const manifests = parseManifests(readDocuments(request.text), this.kinds);
     const named = new Set(
-      manifests.flatMap(({ metadata }) => parseEntityInput(metadata.annotations?.[ENTITY_ANNOTATION]) ?? []),
+      manifests.flatMap(
+        ({ metadata }) =>
+          parseEntityInput(metadata.annotations?.[ENTITY_ANNOTATION]) ?? [],
+      ),
     );
     if (!request.entityRef && named.size > 1) {
-      throw new InputError('The manifests name several entities. Send one request for each.');
+      throw new InputError(
+        'The manifests name several entities. Send one request for each.',
+      );
     }
     const entityRef = parseEntityInput(request.entityRef) ?? [...named][0];
     const entity = await this.requireEntity(caller, entityRef);
-    const wanted = manifests.find(({ metadata }) => metadata.namespace)?.metadata.namespace;
+    const wanted = manifests.find(({ metadata }) => metadata.namespace)
+      ?.metadata.namespace;
     const namespace = placementOf(this.clusters, entity, wanted);
     const access = await caller.require('write', namespace.rules, entityRef);
 
-    const applied = await applyManifests({ namespace, entityRef, access }, manifests, request);
+    const applied = await applyManifests(
+      { namespace, entityRef, access },
+      manifests,
+      request,
+    );
     const moved = [...named]
       .filter(other => other !== entityRef)
-      .map(other => `The manifests name the entity ${other}, and go to ${entityRef}.`);
+      .map(
+        other =>
+          `The manifests name the entity ${other}, and go to ${entityRef}.`,
+      );
     return { ...applied, warnings: [...moved, ...applied.warnings] };
   }
 
@@ -148,25 +208,50 @@ export class BuildService {
     const namespace = this.clusters.get(ref);
     const current = await requireBuild(namespace, ref);
     await caller.require('write', namespace.rules, entityOf(current));
-    const documents = readDocuments(text).map(one => asManifest(one, ref, current));
+    const documents = readDocuments(text).map(one =>
+      asManifest(one, ref, current),
+    );
     const [manifest, ...others] = parseManifests(documents, this.kinds);
     const { kind, metadata } = manifest;
-    if (others.length > 0 || !isBuildManifest(manifest) || kind !== ref.kind || metadata.name !== ref.name) {
-      throw new InputError(`The body must be the ${ref.kind} ${ref.name} alone.`);
+    if (
+      others.length > 0 ||
+      !isBuildManifest(manifest) ||
+      kind !== ref.kind ||
+      metadata.name !== ref.name
+    ) {
+      throw new InputError(
+        `The body must be the ${ref.kind} ${ref.name} alone.`,
+      );
     }
-    if ((metadata.resourceVersion ?? current.metadata.resourceVersion) !== current.metadata.resourceVersion) {
-      throw new ConflictError(`The ${kind} ${ref.name} has changed since it was read. Read it again.`);
+    if (
+      (metadata.resourceVersion ?? current.metadata.resourceVersion) !==
+      current.metadata.resourceVersion
+    ) {
+      throw new ConflictError(
+        `The ${kind} ${ref.name} has changed since it was read. Read it again.`,
+      );
     }
-    const entityRef = parseEntityInput(metadata.annotations?.[ENTITY_ANNOTATION]) ?? entityOf(current);
-    if (entityRef !== entityOf(current)) await this.requireEntity(caller, entityRef);
+    const entityRef =
+      parseEntityInput(metadata.annotations?.[ENTITY_ANNOTATION]) ??
+      entityOf(current);
+    if (entityRef !== entityOf(current))
+      await this.requireEntity(caller, entityRef);
     const access = await caller.require('write', namespace.rules, entityRef);
-    await checkBuild(namespace, manifest, (dataKind, name) => namespace.findData(dataKind, name));
+    await checkBuild(namespace, manifest, (dataKind, name) =>
+      namespace.findData(dataKind, name),
+    );
 
-    const written = await namespace.client.update(slipwayType(namespace.kinds.get(kind)!), {
-      ...current,
-      metadata: { ...current.metadata, ...metadataFor({ namespace, entityRef }, metadata) },
-      spec: manifest.spec,
-    });
+    const written = await namespace.client.update(
+      slipwayType(namespace.kinds.get(kind)!),
+      {
+        ...current,
+        metadata: {
+          ...current.metadata,
+          ...metadataFor({ namespace, entityRef }, metadata),
+        },
+        spec: manifest.spec,
+      },
+    );
     namespace.builds.get(kind)!.remember(written);
     return buildView(namespace, written, access);
   }
@@ -179,13 +264,18 @@ export class BuildService {
     const { client } = namespace;
     const runs = runsOf(namespace, object);
     for (const { metadata } of runs.filter(run => !isFinished(stateOf(run)))) {
-      await client.patch(buildRunType, metadata, { spec: { cancel: true } }).catch(error => {
-        if (!isNotFound(error)) throw error;
-      });
+      await client
+        .patch(buildRunType, metadata, { spec: { cancel: true } })
+        .catch(error => {
+          if (!isNotFound(error)) throw error;
+        });
     }
     const deadline = Date.now() + SAVE_LOGS_MS;
     for (const { metadata } of runs) {
-      while (Date.now() < deadline && !(await this.history.areLogsSaved(metadata.uid))) {
+      while (
+        Date.now() < deadline &&
+        !(await this.history.areLogsSaved(metadata.uid))
+      ) {
         await sleep(POLL_MS);
       }
     }
@@ -203,9 +293,13 @@ export class BuildService {
     return maySee ? buildView(namespace, object, access) : undefined;
   }
 
-  private async requireEntity(caller: Caller, ref?: string): Promise<Entity | undefined> {
+  private async requireEntity(
+    caller: Caller,
+    ref?: string,
+  ): Promise<Entity | undefined> {
     const entity = ref ? await caller.entity(ref) : undefined;
-    if (ref && !entity) throw new NotFoundError(`The catalog has no entity ${ref}.`);
+    if (ref && !entity)
+      throw new NotFoundError(`The catalog has no entity ${ref}.`);
     return entity;
   }
 }

@@ -56,10 +56,20 @@ export class Caller {
     if (auth.isPrincipal(credentials, 'user')) {
       const { userEntityRef } = credentials.principal;
       const { ownershipEntityRefs } = await userInfo.getUserInfo(credentials);
-      return new Caller(services, credentials, userEntityRef, ownershipEntityRefs);
+      return new Caller(
+        services,
+        credentials,
+        userEntityRef,
+        ownershipEntityRefs,
+      );
     }
     if (auth.isPrincipal(credentials, 'service')) {
-      return new Caller(services, credentials, credentials.principal.subject, []);
+      return new Caller(
+        services,
+        credentials,
+        credentials.principal.subject,
+        [],
+      );
     }
     throw new NotAllowedError('Sign in first.');
   }
@@ -80,7 +90,9 @@ export class Caller {
   /** Undefined if the catalog has no such entity, or does not show it to the caller. */
   entity(ref: string): Promise<Entity | undefined> {
     const { credentials, services } = this;
-    return cached(this.entities, ref, () => services.catalog.getEntityByRef(ref, { credentials }));
+    return cached(this.entities, ref, () =>
+      services.catalog.getEntityByRef(ref, { credentials }),
+    );
   }
 
   isMember({ owners, viewers }: Rules): boolean {
@@ -89,7 +101,9 @@ export class Caller {
 
   /** The namespace's rules hold under any permission policy; the entity's permissions come on top. */
   async access(rules: Rules, entityRef: string | undefined): Promise<Access> {
-    const permitted = this.isMember(rules) ? await this.permittedOn(entityRef) : [];
+    const permitted = this.isMember(rules)
+      ? await this.permittedOn(entityRef)
+      : [];
     const verdictOn = (action: Action): Verdict => {
       const byRules = this.byRules(rules, action);
       if (!byRules.allowed || permitted.includes(action)) return byRules;
@@ -106,11 +120,21 @@ export class Caller {
   }
 
   /** Whether the caller may know that it exists, and its state. */
-  async maySee(access: Access, entityRef: string | undefined): Promise<boolean> {
-    return access.read.allowed || Boolean(entityRef && (await this.entity(entityRef)));
+  async maySee(
+    access: Access,
+    entityRef: string | undefined,
+  ): Promise<boolean> {
+    return (
+      access.read.allowed ||
+      Boolean(entityRef && (await this.entity(entityRef)))
+    );
   }
 
-  async require(action: Action, rules: Rules, entityRef: string | undefined): Promise<Access> {
+  async require(
+    action: Action,
+    rules: Rules,
+    entityRef: string | undefined,
+  ): Promise<Access> {
     const access = await this.access(rules, entityRef);
     const verdict = access[action];
     if (!verdict.allowed) throw new NotAllowedError(verdict.reason);
@@ -123,7 +147,8 @@ export class Caller {
 
   private byRules(rules: Rules, action: Action): Verdict {
     const isRead = action === 'read';
-    if (isRead ? this.isMember(rules) : this.isAmong(rules.owners)) return ALLOWED;
+    if (isRead ? this.isMember(rules) : this.isAmong(rules.owners))
+      return ALLOWED;
     const role = isRead ? 'an owner or viewer' : 'an owner';
     const owners = rules.owners.join(', ');
     return {
@@ -132,15 +157,23 @@ export class Caller {
     };
   }
 
-  private async permittedOn(resourceRef: string | undefined): Promise<Action[]> {
+  private async permittedOn(
+    resourceRef: string | undefined,
+  ): Promise<Action[]> {
     const { credentials, services } = this;
-    if (!resourceRef) return ACTION_NAMES.filter(action => this.tokenAllows(action));
+    if (!resourceRef)
+      return ACTION_NAMES.filter(action => this.tokenAllows(action));
     return cached(this.permitted, resourceRef, async () => {
       const decisions = await services.permissions.authorize(
-        ACTION_NAMES.map(action => ({ permission: ACTIONS[action].permission, resourceRef })),
+        ACTION_NAMES.map(action => ({
+          permission: ACTIONS[action].permission,
+          resourceRef,
+        })),
         { credentials },
       );
-      return ACTION_NAMES.filter((_, index) => decisions[index].result === AuthorizeResult.ALLOW);
+      return ACTION_NAMES.filter(
+        (_, index) => decisions[index].result === AuthorizeResult.ALLOW,
+      );
     });
   }
 
@@ -148,7 +181,8 @@ export class Caller {
   private tokenAllows(action: Action): boolean {
     const { credentials, services } = this;
     if (!services.auth.isPrincipal(credentials, 'service')) return true;
-    const { permissionNames, permissionAttributes } = credentials.principal.accessRestrictions ?? {};
+    const { permissionNames, permissionAttributes } =
+      credentials.principal.accessRestrictions ?? {};
     const { name, attributes } = ACTIONS[action].permission;
     return (
       (permissionNames?.includes(name) ?? true) &&

@@ -15,7 +15,9 @@ export class Clusters {
   }
 
   find({ cluster, namespace }: NamespaceRef): BuildNamespace | undefined {
-    return this.namespaces.find(one => one.cluster === cluster && one.name === namespace);
+    return this.namespaces.find(
+      one => one.cluster === cluster && one.name === namespace,
+    );
   }
 
   get(ref: NamespaceRef): BuildNamespace {

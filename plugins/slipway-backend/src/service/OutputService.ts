@@ -40,7 +40,9 @@ export class OutputService {
     options: { cursor?: string; waitMs: number; signal: AbortSignal },
   ): Promise<LogPage> {
     const { record } = await this.runs.authorise(caller, 'read', key.runId);
-    const steps = record.phases.flatMap(phase => phase.steps.map(step => `${phase.name}/${step.name}`));
+    const steps = record.phases.flatMap(phase =>
+      phase.steps.map(step => `${phase.name}/${step.name}`),
+    );
     // A queued run has no steps yet, and its reader may wait for them.
     const areKnown = steps.length > 0 || isFinished(record.state);
     if (areKnown && !steps.includes(`${key.phase}/${key.step}`)) {
@@ -51,24 +53,39 @@ export class OutputService {
     return this.logs.read(key, options);
   }
 
-  async wholeLog(caller: Caller, id: string): Promise<{ name: string; text: AsyncIterable<string> }> {
+  async wholeLog(
+    caller: Caller,
+    id: string,
+  ): Promise<{ name: string; text: AsyncIterable<string> }> {
     const { record } = await this.runs.authorise(caller, 'read', id);
     return { name: `${record.name}.log`, text: this.textOf(record) };
   }
 
   async openFile(caller: Caller, request: FileRequest): Promise<FileDownload> {
     const { runId, name, ifRange, signal } = request;
-    const { record, namespace } = await this.runs.authorise(caller, 'read', runId);
+    const { record, namespace } = await this.runs.authorise(
+      caller,
+      'read',
+      runId,
+    );
     const { files, artifact } = record.outputs;
     const { artifactRepository, artifactSecret } = namespace.rules;
     const file = files.find(one => one.name === name);
     if (!file) throw new NotFoundError(`The run made no file ${name}.`);
-    if (!artifact || !artifactRepository || !isImageUnder(artifact.reference, artifactRepository)) {
-      throw new NotFoundError(`${name} has not been exported to the namespace's artifactRepository.`);
+    if (
+      !artifact ||
+      !artifactRepository ||
+      !isImageUnder(artifact.reference, artifactRepository)
+    ) {
+      throw new NotFoundError(
+        `${name} has not been exported to the namespace's artifactRepository.`,
+      );
     }
 
     const etag = `"sha256:${file.sha256}"`;
-    const isRanged = /^bytes=(\d+-\d*|-\d+)$/.test(request.range ?? '') && (ifRange ?? etag) === etag;
+    const isRanged =
+      /^bytes=(\d+-\d*|-\d+)$/.test(request.range ?? '') &&
+      (ifRange ?? etag) === etag;
     const { statusCode, headers, body } = await this.registries.getBlob(
       artifact.reference,
       `sha256:${file.sha256}`,
@@ -80,28 +97,48 @@ export class OutputService {
     );
     const common = { etag, 'accept-ranges': 'bytes' };
     if (statusCode === 200) {
-      return { status: 200, headers: { ...common, 'content-length': `${file.size}` }, body };
+      return {
+        status: 200,
+        headers: { ...common, 'content-length': `${file.size}` },
+        body,
+      };
     }
     if (statusCode === 206) {
       const relayed = ['content-range', 'content-length']
         .filter(header => headers[header])
         .map(header => [header, String(headers[header])]);
-      return { status: 206, headers: { ...common, ...Object.fromEntries(relayed) }, body };
+      return {
+        status: 206,
+        headers: { ...common, ...Object.fromEntries(relayed) },
+        body,
+      };
     }
     // A registry's 416 may announce the whole blob's length, and never send it.
     body.on('error', () => undefined).destroy();
     if (statusCode === 416) {
-      return { status: 416, headers: { ...common, 'content-range': `bytes */${file.size}` } };
+      return {
+        status: 416,
+        headers: { ...common, 'content-range': `bytes */${file.size}` },
+      };
     }
-    if (statusCode === 404) throw new NotFoundError(`The registry no longer has ${name}.`);
-    throw new ServiceUnavailableError(`The registry answered ${statusCode} for ${name}.`);
+    if (statusCode === 404)
+      throw new NotFoundError(`The registry no longer has ${name}.`);
+    throw new ServiceUnavailableError(
+      `The registry answered ${statusCode} for ${name}.`,
+    );
   }
 
   private async *textOf({ id, phases }: RunRecord): AsyncIterable<string> {
     for (const phase of phases) {
-      for (const step of phase.steps.filter(({ state }) => state !== 'Pending')) {
+      for (const step of phase.steps.filter(
+        ({ state }) => state !== 'Pending',
+      )) {
         yield `--- ${phase.name}/${step.name}: ${step.state} ---\n`;
-        for await (const lines of this.logs.readAll({ runId: id, phase: phase.name, step: step.name })) {
+        for await (const lines of this.logs.readAll({
+          runId: id,
+          phase: phase.name,
+          step: step.name,
+        })) {
           yield lines.map(({ text }) => `${text}\n`).join('');
         }
       }

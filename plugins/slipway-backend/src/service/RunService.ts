@@ -10,7 +10,10 @@ import {
   type RunRecord,
   type StartRunsRequest,
 } from '@slipway/backstage-plugin-slipway-common';
-import { BuildError, type Target } from '@slipway/backstage-plugin-slipway-node';
+import {
+  BuildError,
+  type Target,
+} from '@slipway/backstage-plugin-slipway-node';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import { hashOf } from '../cluster/names';
 import { buildRunType } from '../cluster/resources';
@@ -32,12 +35,17 @@ export interface RunQuery extends Omit<RunFilter, 'namespaces'> {
 }
 
 /** Leaves out the targets that cannot be built, unless that is all of them. */
-function runnableTargets(build: ParsedBuild, request: StartRunsRequest): Target[] {
+function runnableTargets(
+  build: ParsedBuild,
+  request: StartRunsRequest,
+): Target[] {
   const matching = build.targetsMatching(request.target);
   const sound = matching.filter(({ problem }) => !problem);
   if (sound.length === 0) throw new BuildError(matching[0].problem!);
   const buildable = sound.filter(
-    ({ target }) => !build.kind.existingImage?.(build.planContext(build.sampleRun(target)))?.prebuilt,
+    ({ target }) =>
+      !build.kind.existingImage?.(build.planContext(build.sampleRun(target)))
+        ?.prebuilt,
   );
   return buildable.length > 0 ? buildable : sound;
 }
@@ -55,9 +63,16 @@ export class RunService {
   ): Promise<Page<Run>> {
     const namespace = this.clusters.get(ref);
     const object = await requireBuild(namespace, ref);
-    const access = await caller.require('start', namespace.rules, entityOf(object));
+    const access = await caller.require(
+      'start',
+      namespace.rules,
+      entityOf(object),
+    );
     const build = ParsedBuild.parse(namespace, ref, object.spec);
-    const { values: parameters, issues } = resolveParameters(build.spec.parameters, request.parameters);
+    const { values: parameters, issues } = resolveParameters(
+      build.spec.parameters,
+      request.parameters,
+    );
     if (issues.length > 0) throw invalid(issues);
 
     const targets = runnableTargets(build, request);
@@ -78,7 +93,9 @@ export class RunService {
       const launch = { build: object, target, parameters, trigger, identity };
       const { run, record } = await launchRun(namespace, this.history, launch);
       if (hashOf(run.spec.parameters ?? {}) !== hashOf(parameters)) {
-        throw new ConflictError('This Idempotency-Key was already used with other parameters.');
+        throw new ConflictError(
+          'This Idempotency-Key was already used with other parameters.',
+        );
       }
       items.push(runView(record, access));
     }
@@ -86,15 +103,23 @@ export class RunService {
   }
 
   /** A page can be short, since runs that the caller may not see are left out of it. */
-  async list(caller: Caller, { limit, cursor, ...filter }: RunQuery): Promise<Page<Run>> {
+  async list(
+    caller: Caller,
+    { limit, cursor, ...filter }: RunQuery,
+  ): Promise<Page<Run>> {
     const entityRef = parseEntityInput(filter.entityRef);
     const namespaces = entityRef
       ? undefined
       : this.clusters.namespaces
           .filter(({ rules }) => caller.isMember(rules))
           .map(({ cluster, name }) => ({ cluster, namespace: name }));
-    const page = await this.history.list({ ...filter, entityRef, namespaces }, { limit, cursor });
-    const views = await Promise.all(page.items.map(record => this.viewFor(caller, record)));
+    const page = await this.history.list(
+      { ...filter, entityRef, namespaces },
+      { limit, cursor },
+    );
+    const views = await Promise.all(
+      page.items.map(record => this.viewFor(caller, record)),
+    );
     return { ...page, items: views.filter(view => view !== undefined) };
   }
 
@@ -106,14 +131,24 @@ export class RunService {
   }
 
   async cancel(caller: Caller, id: string): Promise<Run> {
-    const { record, namespace, access } = await this.authorise(caller, 'cancel', id);
+    const { record, namespace, access } = await this.authorise(
+      caller,
+      'cancel',
+      id,
+    );
     if (record.state === 'Cancelled') return runView(record, access);
     if (isFinished(record.state)) {
-      throw new ConflictError(`The run has already ${record.state.toLocaleLowerCase('en-US')}.`);
+      throw new ConflictError(
+        `The run has already ${record.state.toLocaleLowerCase('en-US')}.`,
+      );
     }
     // The UID keeps this from reaching a later run of the same name.
     const patch = { metadata: { uid: id }, spec: { cancel: true } };
-    await namespace.client.patch(buildRunType, namespace.key(record.name), patch);
+    await namespace.client.patch(
+      buildRunType,
+      namespace.key(record.name),
+      patch,
+    );
     return runView({ ...record, cancelling: true }, access);
   }
 
@@ -126,12 +161,23 @@ export class RunService {
     const record = await this.history.get(id);
     if (!record) throw new NotFoundError(`There is no run ${id}.`);
     const namespace = this.clusters.get(record);
-    const access = await caller.require(action, namespace.rules, record.entityRef);
+    const access = await caller.require(
+      action,
+      namespace.rules,
+      record.entityRef,
+    );
     return { record, namespace, access };
   }
 
-  private async viewFor(caller: Caller, record: RunRecord): Promise<Run | undefined> {
-    const rules = this.clusters.find(record)?.rules ?? { name: record.namespace, owners: [], viewers: [] };
+  private async viewFor(
+    caller: Caller,
+    record: RunRecord,
+  ): Promise<Run | undefined> {
+    const rules = this.clusters.find(record)?.rules ?? {
+      name: record.namespace,
+      owners: [],
+      viewers: [],
+    };
     const access = await caller.access(rules, record.entityRef);
     const maySee = await caller.maySee(access, record.entityRef);
     return maySee ? runView(record, access) : undefined;

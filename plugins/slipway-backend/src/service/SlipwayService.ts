@@ -33,8 +33,14 @@ export interface Origin {
   request?: Request;
 }
 
-type Operation<Args extends unknown[], Result> = (caller: Caller, ...args: Args) => Promise<Result>;
-type Exposed<Args extends unknown[], Result> = (origin: Origin, ...args: Args) => Promise<Result>;
+type Operation<Args extends unknown[], Result> = (
+  caller: Caller,
+  ...args: Args
+) => Promise<Result>;
+type Exposed<Args extends unknown[], Result> = (
+  origin: Origin,
+  ...args: Args
+) => Promise<Result>;
 
 const HEALTH_CACHE_MS = 2000;
 
@@ -45,10 +51,15 @@ export function createSlipwayService(options: SlipwayServiceOptions) {
   const runs = new RunService(clusters, stores.runs);
   const outputs = new OutputService(runs, stores.logs, registries);
 
-  function exposed<Args extends unknown[], Result>(operation: Operation<Args, Result>): Exposed<Args, Result> {
+  function exposed<Args extends unknown[], Result>(
+    operation: Operation<Args, Result>,
+  ): Exposed<Args, Result> {
     return async ({ credentials }, ...args) => {
       try {
-        return await operation(await Caller.identify(options, credentials), ...args);
+        return await operation(
+          await Caller.identify(options, credentials),
+          ...args,
+        );
       } catch (error) {
         throw toApiError(error);
       }
@@ -56,11 +67,11 @@ export function createSlipwayService(options: SlipwayServiceOptions) {
   }
 
   /** `subjectOf` must leave out bodies and parameters, which may hold secrets. */
-  function audited<Args extends unknown[], Result>(
+  function audited<Subject, Rest extends unknown[], Result>(
     eventId: string,
-    operation: Operation<Args, Result>,
-    subjectOf: (first: Args[0]) => JsonObject,
-  ): Exposed<Args, Result> {
+    operation: Operation<[Subject, ...Rest], Result>,
+    subjectOf: (subject: Subject) => JsonObject,
+  ): Exposed<[Subject, ...Rest], Result> {
     return (origin, ...args) =>
       exposed(async caller => {
         const event = await auditor.createEvent({
@@ -84,7 +95,10 @@ export function createSlipwayService(options: SlipwayServiceOptions) {
     const lists = clusters.all.map(cluster => cluster.builders.list());
     return {
       items: lists.flatMap(list => list.items),
-      warnings: lists.length === 0 ? [NO_CLUSTER] : lists.flatMap(list => list.warnings),
+      warnings:
+        lists.length === 0
+          ? [NO_CLUSTER]
+          : lists.flatMap(list => list.warnings),
     };
   }
 
@@ -92,7 +106,9 @@ export function createSlipwayService(options: SlipwayServiceOptions) {
   let lastCheck: Promise<Health> | undefined;
   async function checkHealth(): Promise<Health> {
     if (clusters.all.length === 0) return { clusters: [], message: NO_CLUSTER };
-    lastCheck ??= Promise.all(clusters.all.map(cluster => cluster.health())).then(results => {
+    lastCheck ??= Promise.all(
+      clusters.all.map(cluster => cluster.health()),
+    ).then(results => {
       setTimeout(() => (lastCheck = undefined), HEALTH_CACHE_MS).unref();
       return { clusters: results };
     });
@@ -103,11 +119,17 @@ export function createSlipwayService(options: SlipwayServiceOptions) {
   return {
     listBuilds: exposed(builds.list.bind(builds)),
     getBuild: exposed(builds.get.bind(builds)),
-    createBuilds: audited('build-create', builds.create.bind(builds), ({ entityRef, dryRun }) => ({ entityRef, dryRun })),
+    createBuilds: audited(
+      'build-create',
+      builds.create.bind(builds),
+      ({ entityRef, dryRun }) => ({ entityRef, dryRun }),
+    ),
     replaceBuild: audited('build-replace', builds.replace.bind(builds), build),
     deleteBuild: audited('build-delete', builds.delete.bind(builds), build),
     startRuns: audited('run-start', runs.start.bind(runs), build),
-    cancelRun: audited('run-cancel', runs.cancel.bind(runs), runId => ({ runId })),
+    cancelRun: audited('run-cancel', runs.cancel.bind(runs), runId => ({
+      runId,
+    })),
     listRuns: exposed(runs.list.bind(runs)),
     getRun: exposed(runs.get.bind(runs)),
     readLog: exposed(outputs.readLog.bind(outputs)),

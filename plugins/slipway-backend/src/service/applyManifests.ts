@@ -51,7 +51,10 @@ export function metadataFor(
   };
 }
 
-async function dataWrite(destination: Destination, manifest: DataManifest): Promise<Write> {
+async function dataWrite(
+  destination: Destination,
+  manifest: DataManifest,
+): Promise<Write> {
   const { kind, metadata } = manifest;
   const isSecret = kind === 'Secret';
   if (isSecret && (metadata.labels?.[SECRET_LABEL] ?? 'build') !== 'build') {
@@ -78,13 +81,20 @@ async function dataWrite(destination: Destination, manifest: DataManifest): Prom
       metadata: {
         ...own,
         resourceVersion: existing?.metadata.resourceVersion,
-        labels: { ...own.labels, [MANAGED_LABEL]: 'true', ...(isSecret && { [SECRET_LABEL]: 'build' }) },
+        labels: {
+          ...own.labels,
+          [MANAGED_LABEL]: 'true',
+          ...(isSecret && { [SECRET_LABEL]: 'build' }),
+        },
       },
     },
   };
 }
 
-async function buildWrite(destination: Destination, manifest: BuildManifest): Promise<Write> {
+async function buildWrite(
+  destination: Destination,
+  manifest: BuildManifest,
+): Promise<Write> {
   const { namespace } = destination;
   const { kind, metadata } = manifest;
   if (await namespace.readBuild({ kind, name: metadata.name })) {
@@ -98,20 +108,30 @@ async function buildWrite(destination: Destination, manifest: BuildManifest): Pr
   };
 }
 
-function send({ client }: BuildNamespace, { type, object }: Write, dryRun: boolean): Promise<KubeObject> {
+function send(
+  { client }: BuildNamespace,
+  { type, object }: Write,
+  dryRun: boolean,
+): Promise<KubeObject> {
   return object.metadata.resourceVersion
     ? client.update(type, object, { dryRun })
     : client.create(type, object, { dryRun });
 }
 
-async function sendAll(namespace: BuildNamespace, writes: Write[], dryRun: boolean): Promise<KubeObject[]> {
+async function sendAll(
+  namespace: BuildNamespace,
+  writes: Write[],
+  dryRun: boolean,
+): Promise<KubeObject[]> {
   const written: KubeObject[] = [];
   for (const write of writes) {
     try {
       written.push(await send(namespace, write, dryRun));
     } catch (thrown) {
       const error = toApiError(thrown);
-      const applied = dryRun ? [] : written.map(one => `${one.kind} ${one.metadata.name}`);
+      const applied = dryRun
+        ? []
+        : written.map(one => `${one.kind} ${one.metadata.name}`);
       error.message = `${write.type.kind} ${write.object.metadata.name}: ${error.message} (applied: ${applied.join(', ') || 'nothing'})`;
       throw error;
     }
@@ -129,25 +149,43 @@ export async function applyManifests(
   const builds = manifests.filter(isBuildManifest);
   const writes: Write[] = [];
   for (const manifest of manifests) {
-    if (!isBuildManifest(manifest)) writes.push(await dataWrite(destination, manifest));
+    if (!isBuildManifest(manifest))
+      writes.push(await dataWrite(destination, manifest));
   }
   for (const build of builds) writes.push(await buildWrite(destination, build));
   const tried = await sendAll(namespace, writes, true);
 
   const findData: FindData = async (kind, name) => {
-    const own = tried.find(one => one.kind === kind && one.metadata.name === name);
-    return own ? summariseData(kind, own as DataObject) : namespace.findData(kind, name);
+    const own = tried.find(
+      one => one.kind === kind && one.metadata.name === name,
+    );
+    return own
+      ? summariseData(kind, own as DataObject)
+      : namespace.findData(kind, name);
   };
   const warnings = manifests
-    .filter(({ metadata }) => (metadata.namespace ?? namespace.name) !== namespace.name)
-    .map(({ kind, metadata }) => `${kind} ${metadata.name} names the namespace ${metadata.namespace}, and goes to ${namespace.name}.`);
-  for (const build of builds) warnings.push(...(await checkBuild(namespace, build, findData)));
+    .filter(
+      ({ metadata }) =>
+        (metadata.namespace ?? namespace.name) !== namespace.name,
+    )
+    .map(
+      ({ kind, metadata }) =>
+        `${kind} ${metadata.name} names the namespace ${metadata.namespace}, and goes to ${namespace.name}.`,
+    );
+  for (const build of builds)
+    warnings.push(...(await checkBuild(namespace, build, findData)));
 
   const written = dryRun ? tried : await sendAll(namespace, writes, false);
   const items = written.map(object => {
     const { cluster, name } = namespace;
     const cache = namespace.builds.get(object.kind!);
-    if (!cache) return { cluster, namespace: name, kind: object.kind!, name: object.metadata.name };
+    if (!cache)
+      return {
+        cluster,
+        namespace: name,
+        kind: object.kind!,
+        name: object.metadata.name,
+      };
     if (!dryRun) cache.remember(object as BuildObject);
     return buildView(namespace, object as BuildObject, access);
   });

@@ -3,7 +3,11 @@ import type { BuildNamespace } from '../cluster/BuildNamespace';
 import { checkSpec } from '../planning/checkPlan';
 import { NO_TARGETS, ParsedBuild } from '../planning/ParsedBuild';
 import { POLICY_DENIED } from '../planning/policyDenied';
-import { referencesOf, resolveReferences, type FindData } from '../planning/references';
+import {
+  referencesOf,
+  resolveReferences,
+  type FindData,
+} from '../planning/references';
 import { isWaitError } from '../planning/WaitError';
 import type { BuildManifest } from './manifests';
 
@@ -26,10 +30,13 @@ export async function checkBuild(
       continue;
     }
     const sample = build.sampleRun(target);
-    if (build.kind.existingImage?.(build.planContext(sample))?.prebuilt) continue;
+    if (build.kind.existingImage?.(build.planContext(sample))?.prebuilt)
+      continue;
     const references = referencesOf(build.plan(sample), build.spec);
     await resolveReferences(references, findData).catch(error => {
-      const isPassing = isBuildError(error) ? error.failure.reason !== POLICY_DENIED : isWaitError(error);
+      const isPassing = isBuildError(error)
+        ? error.failure.reason !== POLICY_DENIED
+        : isWaitError(error);
       if (!isPassing) throw error;
       warnings.add(error.message);
     });

@@ -11,7 +11,11 @@ import {
   type FieldIssue,
 } from '@slipway/backstage-plugin-slipway-common';
 import { isBuildError } from '@slipway/backstage-plugin-slipway-node';
-import { isKubeError, isUnknownType, type KubeError } from '@slipway/kube-runtime';
+import {
+  isKubeError,
+  isUnknownType,
+  type KubeError,
+} from '@slipway/kube-runtime';
 import type { z } from 'zod';
 import { POLICY_DENIED } from '../planning/policyDenied';
 import { isWaitError } from '../planning/WaitError';
@@ -30,16 +34,25 @@ export function parseInput<T>(schema: z.ZodType<T>, value: unknown): T {
 function fromKubeError(error: KubeError): Error {
   const { status, message, causes } = error;
   if (isUnknownType(error)) {
-    return new ServiceUnavailableError("The cluster lacks Slipway's CRDs. Install its chart.");
+    return new ServiceUnavailableError(
+      "The cluster lacks Slipway's CRDs. Install its chart.",
+    );
   }
   if (status === 404) return new NotFoundError(message);
   if (status === 409) return new ConflictError(message);
   if (status === 422 && causes.length > 0) {
-    return invalid(causes.map(cause => ({ path: cause.field ?? '', message: cause.message })));
+    return invalid(
+      causes.map(cause => ({
+        path: cause.field ?? '',
+        message: cause.message,
+      })),
+    );
   }
   if ([400, 413, 422].includes(status)) return new InputError(message);
   // A 401 or 403 is about the backend's own account, not the caller's.
-  return new ServiceUnavailableError(`The cluster refused the backend: ${message}`);
+  return new ServiceUnavailableError(
+    `The cluster refused the backend: ${message}`,
+  );
 }
 
 /** Gives the errors of the layers below the HTTP status that fits them. */
@@ -51,7 +64,9 @@ export function toApiError(error: unknown): Error {
   }
   if (isKubeError(error)) return fromKubeError(error);
   const { name, message } = error as Error;
-  return isWaitError(error) || name === 'RegistryError' || name === 'UnreachableError'
+  return isWaitError(error) ||
+    name === 'RegistryError' ||
+    name === 'UnreachableError'
     ? new ServiceUnavailableError(message)
     : (error as Error);
 }

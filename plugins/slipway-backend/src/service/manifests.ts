@@ -56,7 +56,9 @@ const secretSchema = z.strictObject({
   stringData: textSchema,
 });
 
-export type DataManifest = z.infer<typeof configMapSchema | typeof secretSchema>;
+export type DataManifest = z.infer<
+  typeof configMapSchema | typeof secretSchema
+>;
 
 export interface BuildManifest {
   apiVersion: string;
@@ -79,7 +81,7 @@ function schemaFor(document: unknown, kinds: BuildKind[]): z.ZodType<Manifest> {
   const names = [...kinds.map(({ kind }) => kind), 'ConfigMap', 'Secret'];
   if (!known) {
     const kind = z.never(`must be one of ${names.join(', ')}`);
-    return z.object({ kind }) as z.ZodType<never>;
+    return z.object({ kind }).transform(() => z.NEVER);
   }
   return z
     .strictObject({
@@ -94,7 +96,10 @@ function schemaFor(document: unknown, kinds: BuildKind[]): z.ZodType<Manifest> {
 
 /** The documents of a YAML or JSON text. A list counts as its items. */
 export function readDocuments(text: string): unknown[] {
-  return parseAllDocuments(text.replace(/^\uFEFF/, ''), { merge: true, logLevel: 'error' })
+  return parseAllDocuments(text.replace(/^\uFEFF/, ''), {
+    merge: true,
+    logLevel: 'error',
+  })
     .flatMap(document => {
       try {
         if (document.errors.length > 0) throw document.errors[0];
@@ -103,16 +108,23 @@ export function readDocuments(text: string): unknown[] {
       } catch (error) {
         // Later lines of the message quote the text, which may hold a secret.
         const [cause] = (error as Error).message.split('\n');
-        throw new InputError(`The body is not valid YAML or JSON: ${cause.replace(/:$/, '')}`);
+        throw new InputError(
+          `The body is not valid YAML or JSON: ${cause.replace(/:$/, '')}`,
+        );
       }
     })
     .filter(document => document !== null && document !== undefined);
 }
 
 /** Checks every document, and reports all that is wrong at once. */
-export function parseManifests(documents: unknown[], kinds: BuildKind[]): Manifest[] {
+export function parseManifests(
+  documents: unknown[],
+  kinds: BuildKind[],
+): Manifest[] {
   if (documents.length === 0 || documents.length > MAX_DOCUMENTS) {
-    throw new InputError(`The body must hold from 1 to ${MAX_DOCUMENTS} manifests.`);
+    throw new InputError(
+      `The body must hold from 1 to ${MAX_DOCUMENTS} manifests.`,
+    );
   }
   const manifests: Manifest[] = [];
   const issues: FieldIssue[] = [];
@@ -121,7 +133,11 @@ export function parseManifests(documents: unknown[], kinds: BuildKind[]): Manife
     const { data, error } = schemaFor(document, kinds).safeParse(document);
     if (error) {
       issues.push(...issuesOf(error, root));
-    } else if (manifests.some(m => m.kind === data.kind && m.metadata.name === data.metadata.name)) {
+    } else if (
+      manifests.some(
+        m => m.kind === data.kind && m.metadata.name === data.metadata.name,
+      )
+    ) {
       issues.push({ path: `${root}.metadata.name`, message: 'is used twice' });
     } else {
       manifests.push(data);
@@ -132,7 +148,9 @@ export function parseManifests(documents: unknown[], kinds: BuildKind[]): Manife
 }
 
 /** Labels and annotations without those that only Slipway may set. */
-export function withoutReserved(values: Record<string, string> = {}): Record<string, string> {
+export function withoutReserved(
+  values: Record<string, string> = {},
+): Record<string, string> {
   return Object.fromEntries(
     Object.entries(values).filter(
       ([key]) =>

@@ -11,10 +11,18 @@ import { entityOf } from '../runs/observedRun';
 
 /** Only names, states and times, for someone who may not read the build. */
 function outlineOf({ phase, lastRun, conditions }: BuildStatus): BuildStatus {
-  return { phase, lastRun, conditions: conditions?.map(one => ({ ...one, message: '' })) };
+  return {
+    phase,
+    lastRun,
+    conditions: conditions?.map(one => ({ ...one, message: '' })),
+  };
 }
 
-export function buildView(namespace: BuildNamespace, object: BuildObject, access: Access): Build {
+export function buildView(
+  namespace: BuildNamespace,
+  object: BuildObject,
+  access: Access,
+): Build {
   const { kind, metadata, spec, status = {} } = object;
   const build = {
     cluster: namespace.cluster,
@@ -32,7 +40,8 @@ export function buildView(namespace: BuildNamespace, object: BuildObject, access
 
 export function runView(record: RunRecord, access: Access): Run {
   if (access.read.allowed) return { ...record, access };
-  const { id, name, number, cluster, namespace, entityRef, build, state } = record;
+  const { id, name, number, cluster, namespace, entityRef, build, state } =
+    record;
   const { createdAt, startedAt, finishedAt } = record;
   const phases = record.phases.map(phase => ({
     ...phase,

@@ -111,7 +111,7 @@ export class LogStore {
   /** Every line stored so far, in bounded batches. */
   async *readAll(key: StepKey): AsyncIterable<LogLine[]> {
     const { lineCount } = await this.end(key);
-    for (let cursor = '0'; Number(cursor) < lineCount; ) {
+    for (let cursor = '0'; Number(cursor) < lineCount;) {
       const page = await this.readPage(key, cursor);
       yield page.lines;
       cursor = page.cursor;
@@ -139,7 +139,10 @@ export class LogStore {
     let total = 0;
     const overflow = sizes.find(({ size }) => (total += size) >= PAGE_SIZE);
     const rows = await this.chunks(key)
-      .whereBetween('first_line', [from, (overflow ?? sizes.at(-1)!).first_line])
+      .whereBetween('first_line', [
+        from,
+        (overflow ?? sizes.at(-1)!).first_line,
+      ])
       .orderBy('first_line')
       .select('lines', 'is_last');
     const lines = rows.flatMap((row): LogLine[] => JSON.parse(row.lines));

@@ -1,1 +1,8 @@
 export type * from './types';
+export { SlipwayClient } from './SlipwayClient';
+export type {
+  ListQuery,
+  LogQuery,
+  RunsQuery,
+  SlipwayClientOptions,
+} from './SlipwayClient';

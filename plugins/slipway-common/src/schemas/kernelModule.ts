@@ -110,45 +110,46 @@ const mappingSchema = z
   });
 export type KernelMapping = z.infer<typeof mappingSchema>;
 
-export const kernelModuleSpecSchema = buildSpecSchema
-  .extend({
-    selector: stringMapSchema
-      .optional()
-      .describe('Labels of the nodes whose kernels to build for. Default: every node, or none if `kernels` is set.'),
-    kernels: z
-      .array(
-        z.strictObject({
-          version: z.string().min(1).max(253).describe('As `uname -r` has it.'),
-          architecture: z
-            .string()
-            .regex(/^[a-z0-9]{1,16}$/, 'must be such as amd64 or arm64')
-            .optional()
-            .describe('Default: `amd64`.'),
-        }),
-      )
-      .max(100)
-      .optional()
-      .describe('Further kernels, which no node need run yet.'),
-    kernelMappings: z
-      .array(mappingSchema)
-      .min(1)
-      .max(100)
-      .describe('The first that fits a kernel says how to build for it.'),
-    ...mappingFields,
-    moduleName: z
-      .string()
-      .regex(/^[A-Za-z0-9_][-A-Za-z0-9_]{0,55}$/, 'must be a module name')
-      .optional()
-      .describe('A built image must hold this module, for the right kernel.'),
-    dirName: absolutePathSchema
-      .optional()
-      .describe(
-        'Modules are in `<dirName>/lib/modules/<kernel>`. Default: `/opt`.',
-      ),
-    imageRepoSecret: localRefSchema
-      .optional()
-      .describe('A Docker config Secret for `containerImage`.'),
-  });
+export const kernelModuleSpecSchema = buildSpecSchema.extend({
+  selector: stringMapSchema
+    .optional()
+    .describe(
+      'Labels of the nodes whose kernels to build for. Default: every node, or none if `kernels` is set.',
+    ),
+  kernels: z
+    .array(
+      z.strictObject({
+        version: z.string().min(1).max(253).describe('As `uname -r` has it.'),
+        architecture: z
+          .string()
+          .regex(/^[a-z0-9]{1,16}$/, 'must be such as amd64 or arm64')
+          .optional()
+          .describe('Default: `amd64`.'),
+      }),
+    )
+    .max(100)
+    .optional()
+    .describe('Further kernels, which no node need run yet.'),
+  kernelMappings: z
+    .array(mappingSchema)
+    .min(1)
+    .max(100)
+    .describe('The first that fits a kernel says how to build for it.'),
+  ...mappingFields,
+  moduleName: z
+    .string()
+    .regex(/^[A-Za-z0-9_][-A-Za-z0-9_]{0,55}$/, 'must be a module name')
+    .optional()
+    .describe('A built image must hold this module, for the right kernel.'),
+  dirName: absolutePathSchema
+    .optional()
+    .describe(
+      'Modules are in `<dirName>/lib/modules/<kernel>`. Default: `/opt`.',
+    ),
+  imageRepoSecret: localRefSchema
+    .optional()
+    .describe('A Docker config Secret for `containerImage`.'),
+});
 export type KernelModuleSpec = z.infer<typeof kernelModuleSpecSchema>;
 
 export const kernelModuleStatusSchema = z.object({

@@ -37,7 +37,10 @@ function targetOf(
   const { moduleName, dirName } = context.spec;
   try {
     const variables = tagVariables({ ...context, ...target });
-    const { containerImage, build, sign } = resolveMapping(context.spec, kernel);
+    const { containerImage, build, sign } = resolveMapping(
+      context.spec,
+      kernel,
+    );
     const image = imageShape(containerImage, variables);
     return {
       target,
@@ -112,7 +115,7 @@ function describe(
 export const kernelModuleKind: BuildKind<KernelModuleSpec> = {
   kind: 'KernelModule',
   plural: 'kernelmodules',
-  description: "Builds and signs a module for each kernel that nodes run.",
+  description: 'Builds and signs a module for each kernel that nodes run.',
   specSchema: kernelModuleSpecSchema,
   statusSchema: kernelModuleStatusSchema,
   needsNodes: true,

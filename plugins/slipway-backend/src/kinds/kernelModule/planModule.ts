@@ -104,15 +104,17 @@ function buildPhase(
         mounts: [
           workspace,
           { type: 'scratch', path: '/var/lib/containers', name: 'storage' },
-          { type: 'configMap', path: '/slipway/context', name: build.configMap },
-          ...build.secrets.map(
-            (name): Mount => ({
-              type: 'secret',
-              path: `/slipway/secrets/${name}`,
-              name,
-              use: 'input',
-            }),
-          ),
+          {
+            type: 'configMap',
+            path: '/slipway/context',
+            name: build.configMap,
+          },
+          ...build.secrets.map((name): Mount => ({
+            type: 'secret',
+            path: `/slipway/secrets/${name}`,
+            name,
+            use: 'input',
+          })),
           ...pullSecretMounts(spec),
         ],
       },

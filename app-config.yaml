@@ -1,0 +1,66 @@
+# The demo portal. scripts/demo sets the variables.
+app:
+  title: Slipway
+  baseUrl: http://localhost:${SLIPWAY_PORT:-7007}
+  packages: all
+  extensions:
+    - page:catalog:
+        config:
+          path: /
+
+organization:
+  name: Slipway demo
+
+backend:
+  baseUrl: http://localhost:${SLIPWAY_PORT:-7007}
+  # Anyone who reaches this portal can enter as a guest, so it stays on loopback.
+  listen:
+    host: 127.0.0.1
+    port: ${SLIPWAY_PORT:-7007}
+  csp:
+    upgrade-insecure-requests: false
+  database:
+    client: better-sqlite3
+    connection:
+      directory: ${SLIPWAY_DATA_DIR}
+
+auth:
+  providers:
+    guest:
+      userEntityRef: user:default/guest
+      ownershipEntityRefs: [user:default/guest, group:default/guests]
+      dangerouslyAllowOutsideDevelopment: true
+
+permission:
+  enabled: true
+
+catalog:
+  rules:
+    - allow: [Component, Group, Location, User]
+  locations:
+    - type: file
+      target: ../../catalog-info.yaml
+    - type: file
+      target: ../../examples/catalog-info.yaml
+
+slipway:
+  toolboxImage: ${SLIPWAY_TOOLBOX_IMAGE}
+  registries:
+    - host: ${SLIPWAY_REGISTRY}
+      insecure: true
+  clusters:
+    - name: local
+      kubeconfig: ${SLIPWAY_KUBECONFIG}
+      systemNamespace: slipway
+      namespaces:
+        - name: demo
+          owners: [group:default/guests]
+          registries: ['${SLIPWAY_REGISTRY}/demo']
+          artifactRepository: ${SLIPWAY_REGISTRY}/demo/artifacts
+        - name: bench
+          owners: [group:default/guests]
+          registries: ['${SLIPWAY_REGISTRY}/bench']
+          artifactRepository: ${SLIPWAY_REGISTRY}/bench/artifacts
+          maxConcurrentRuns: 1000
+        - name: restricted
+          owners: [group:default/other-team]

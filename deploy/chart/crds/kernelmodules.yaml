@@ -1,0 +1,653 @@
+# Written by `yarn generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: kernelmodules.slipway.dev
+spec:
+  group: slipway.dev
+  scope: Namespaced
+  names:
+    kind: KernelModule
+    listKind: KernelModuleList
+    plural: kernelmodules
+    singular: kernelmodule
+    categories:
+      - slipway
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].reason
+        - name: Last run
+          type: string
+          jsonPath: .status.lastRun.name
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Entity
+          type: string
+          jsonPath: .metadata.annotations.slipway\.dev/entity
+          priority: 1
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          description: Builds and signs a module for each kernel that nodes run.
+          type: object
+          required:
+            - spec
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              required:
+                - kernelMappings
+              properties:
+                runPolicy:
+                  description: "When a run starts by itself: whenever an input changes, once, or never."
+                  type: string
+                  enum:
+                    - OnChange
+                    - OnCreate
+                    - Manual
+                timeout:
+                  description: "How long a run may take. Default: `1h`."
+                  type: string
+                  maxLength: 24
+                  pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
+                parameters:
+                  description: Values that each run can choose.
+                  maxItems: 50
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        description: "Steps see it as `PARAM_<NAME>`: upper case, `-` as `_`."
+                        pattern: ^[A-Za-z][-A-Za-z0-9_]*$
+                      description:
+                        description: Shown in the form.
+                        type: string
+                        maxLength: 1024
+                      default:
+                        description: Without a default, every run must give a value.
+                        type: string
+                        maxLength: 4096
+                      enum:
+                        description: The only values allowed.
+                        minItems: 1
+                        maxItems: 100
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 4096
+                resources:
+                  description: Compute resources for each step.
+                  type: object
+                  properties:
+                    requests:
+                      description: Reserved for a step.
+                      type: object
+                      properties:
+                        cpu:
+                          description: Cores, such as `500m`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        memory:
+                          description: Bytes, such as `2Gi`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        ephemeral-storage:
+                          description: Bytes of scratch space.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                    limits:
+                      description: The most a step gets.
+                      type: object
+                      properties:
+                        cpu:
+                          description: Cores, such as `500m`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        memory:
+                          description: Bytes, such as `2Gi`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        ephemeral-storage:
+                          description: Bytes of scratch space.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                nodeSelector:
+                  description: Labels of the nodes where pods may run.
+                  type: object
+                  additionalProperties:
+                    type: string
+                tolerations:
+                  description: Taints that the pods tolerate.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      key:
+                        type: string
+                      operator:
+                        type: string
+                        enum:
+                          - Equal
+                          - Exists
+                      value:
+                        type: string
+                      effect:
+                        type: string
+                        enum:
+                          - NoSchedule
+                          - PreferNoSchedule
+                          - NoExecute
+                      tolerationSeconds:
+                        type: integer
+                serviceAccountName:
+                  description: A service account that the namespace's rules list. Without one, no token is mounted.
+                  type: string
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                imagePullSecrets:
+                  description: Docker config Secrets for pulling images.
+                  maxItems: 10
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 253
+                        description: Its name, in the build's namespace.
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                selector:
+                  description: "Labels of the nodes whose kernels to build for. Default: every node, or none if `kernels` is set."
+                  type: object
+                  additionalProperties:
+                    type: string
+                kernels:
+                  description: Further kernels, which no node need run yet.
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - version
+                    properties:
+                      version:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        description: As `uname -r` has it.
+                      architecture:
+                        description: "Default: `amd64`."
+                        type: string
+                        pattern: ^[a-z0-9]{1,16}$
+                kernelMappings:
+                  minItems: 1
+                  maxItems: 100
+                  type: array
+                  description: The first that fits a kernel says how to build for it.
+                  items:
+                    type: object
+                    x-kubernetes-validations:
+                      - rule: has(self.literal) != has(self.regexp)
+                        message: set either literal or regexp
+                    properties:
+                      literal:
+                        description: An exact kernel.
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                      regexp:
+                        description: Unanchored RE2.
+                        type: string
+                        minLength: 1
+                        maxLength: 512
+                      containerImage:
+                        description: Where the image goes. Use `${KERNEL_FULL_VERSION}` in its tag.
+                        type: string
+                        maxLength: 512
+                        pattern: ^[^-\s][^\s]*$
+                      build:
+                        description: How to compile the module.
+                        type: object
+                        properties:
+                          dockerfileConfigMap:
+                            description: Its key `dockerfile` is built, with all its keys as context.
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 253
+                                description: Its name, in the build's namespace.
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          buildArgs:
+                            description: Build arguments. A mapping's override the defaults by name.
+                            maxItems: 100
+                            type: array
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys:
+                              - name
+                            items:
+                              type: object
+                              required:
+                                - name
+                                - value
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                                value:
+                                  type: string
+                                  maxLength: 4096
+                          secrets:
+                            description: Secrets that `RUN` finds in `/run/secrets/<name>`.
+                            maxItems: 20
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  description: Its name, in the build's namespace.
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      sign:
+                        description: How to sign it.
+                        type: object
+                        properties:
+                          keySecret:
+                            description: A Secret labelled `sign`, with a PEM private key as `key`.
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 253
+                                description: Its name, in the build's namespace.
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          certSecret:
+                            description: A Secret labelled `sign`, with the certificate as `cert`.
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 253
+                                description: Its name, in the build's namespace.
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          filesToSign:
+                            description: Paths or globs in the image. A mapping's add to the defaults.
+                            minItems: 1
+                            maxItems: 100
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 1024
+                              pattern: ^\/[^\n]*$
+                          unsignedImage:
+                            description: The image to sign, when there is no `build`.
+                            type: string
+                            maxLength: 512
+                            pattern: ^[^-\s][^\s]*$
+                      registryTLS:
+                        description: How steps reach `containerImage`'s registry.
+                        type: object
+                        properties:
+                          insecure:
+                            description: Use plain HTTP.
+                            type: boolean
+                          insecureSkipTLSVerify:
+                            description: Accept any certificate.
+                            type: boolean
+                containerImage:
+                  description: Where the image goes. Use `${KERNEL_FULL_VERSION}` in its tag.
+                  type: string
+                  maxLength: 512
+                  pattern: ^[^-\s][^\s]*$
+                build:
+                  description: How to compile the module.
+                  type: object
+                  properties:
+                    dockerfileConfigMap:
+                      description: Its key `dockerfile` is built, with all its keys as context.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          description: Its name, in the build's namespace.
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    buildArgs:
+                      description: Build arguments. A mapping's override the defaults by name.
+                      maxItems: 100
+                      type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - value
+                        properties:
+                          name:
+                            type: string
+                            maxLength: 253
+                            pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                          value:
+                            type: string
+                            maxLength: 4096
+                    secrets:
+                      description: Secrets that `RUN` finds in `/run/secrets/<name>`.
+                      maxItems: 20
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            maxLength: 253
+                            description: Its name, in the build's namespace.
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                sign:
+                  description: How to sign it.
+                  type: object
+                  properties:
+                    keySecret:
+                      description: A Secret labelled `sign`, with a PEM private key as `key`.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          description: Its name, in the build's namespace.
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    certSecret:
+                      description: A Secret labelled `sign`, with the certificate as `cert`.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          description: Its name, in the build's namespace.
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    filesToSign:
+                      description: Paths or globs in the image. A mapping's add to the defaults.
+                      minItems: 1
+                      maxItems: 100
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 1024
+                        pattern: ^\/[^\n]*$
+                    unsignedImage:
+                      description: The image to sign, when there is no `build`.
+                      type: string
+                      maxLength: 512
+                      pattern: ^[^-\s][^\s]*$
+                registryTLS:
+                  description: How steps reach `containerImage`'s registry.
+                  type: object
+                  properties:
+                    insecure:
+                      description: Use plain HTTP.
+                      type: boolean
+                    insecureSkipTLSVerify:
+                      description: Accept any certificate.
+                      type: boolean
+                moduleName:
+                  description: A built image must hold this module, for the right kernel.
+                  type: string
+                  pattern: ^[A-Za-z0-9_][-A-Za-z0-9_]{0,55}$
+                dirName:
+                  description: "Modules are in `<dirName>/lib/modules/<kernel>`. Default: `/opt`."
+                  type: string
+                  maxLength: 1024
+                  pattern: ^\/[^\n]*$
+                imageRepoSecret:
+                  description: A Docker config Secret for `containerImage`.
+                  type: object
+                  required:
+                    - name
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: Its name, in the build's namespace.
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                observedGeneration:
+                  type: integer
+                lastRun:
+                  type: object
+                  required:
+                    - id
+                    - name
+                    - state
+                    - createdAt
+                  properties:
+                    id:
+                      type: string
+                    name:
+                      type: string
+                    number:
+                      type: integer
+                    state:
+                      type: string
+                      enum:
+                        - Queued
+                        - Running
+                        - Succeeded
+                        - Failed
+                        - Cancelled
+                    createdAt:
+                      type: string
+                      format: date-time
+                    finishedAt:
+                      type: string
+                      format: date-time
+                lastRunNumber:
+                  type: integer
+                targets:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - target
+                      - state
+                      - reason
+                      - message
+                      - attempt
+                    properties:
+                      target:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      state:
+                        type: string
+                        enum:
+                          - Pending
+                          - Running
+                          - Succeeded
+                          - Failed
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      inputHash:
+                        description: The inputs that were last built or tried.
+                        type: string
+                      attempt:
+                        type: integer
+                        description: How many automatic runs the target has had.
+                      outOfDate:
+                        description: The inputs have changed since the last run.
+                        type: boolean
+                      lastRun:
+                        type: object
+                        required:
+                          - id
+                          - name
+                          - state
+                          - createdAt
+                        properties:
+                          id:
+                            type: string
+                          name:
+                            type: string
+                          number:
+                            type: integer
+                          state:
+                            type: string
+                            enum:
+                              - Queued
+                              - Running
+                              - Succeeded
+                              - Failed
+                              - Cancelled
+                          createdAt:
+                            type: string
+                            format: date-time
+                          finishedAt:
+                            type: string
+                            format: date-time
+                      image:
+                        type: string
+                      digest:
+                        type: string
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                kernels:
+                  type: array
+                  description: One entry for each kernel and architecture.
+                  items:
+                    type: object
+                    required:
+                      - version
+                      - architecture
+                      - nodes
+                      - state
+                      - message
+                    properties:
+                      version:
+                        type: string
+                      architecture:
+                        type: string
+                      nodes:
+                        type: integer
+                        description: How many selected nodes run it.
+                      image:
+                        type: string
+                      digest:
+                        type: string
+                      state:
+                        type: string
+                        enum:
+                          - Pending
+                          - Building
+                          - Signing
+                          - Ready
+                          - Error
+                      message:
+                        type: string

@@ -1,0 +1,33 @@
+apiVersion: backstage.io/v1alpha1
+kind: Location
+metadata:
+  name: slipway-examples
+spec:
+  targets:
+    - ./edge-os/catalog-info.yaml
+    - ./fleet-ops/catalog-info.yaml
+    - ./hello-driver/catalog-info.yaml
+    - ./other-team/catalog-info.yaml
+---
+apiVersion: backstage.io/v1alpha1
+kind: User
+metadata:
+  name: guest
+spec:
+  memberOf: [guests]
+---
+apiVersion: backstage.io/v1alpha1
+kind: Group
+metadata:
+  name: guests
+spec:
+  type: team
+  children: []
+---
+apiVersion: backstage.io/v1alpha1
+kind: Group
+metadata:
+  name: other-team
+spec:
+  type: team
+  children: []

@@ -1,0 +1,4 @@
+import { createApp } from '@backstage/frontend-defaults';
+
+// The plugins in package.json are found by `app.packages` in app-config.yaml.
+export default createApp();

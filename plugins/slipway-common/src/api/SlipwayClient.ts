@@ -1,0 +1,166 @@
+import { ResponseError } from '@backstage/errors';
+import type { RunState } from '../schemas/buildRun';
+import type {
+  AppliedManifests,
+  Build,
+  BuilderList,
+  BuildList,
+  BuildRef,
+  Health,
+  LogPage,
+  Page,
+  Run,
+  StartRunsRequest,
+} from './types';
+
+export interface SlipwayClientOptions {
+  discoveryApi: { getBaseUrl(pluginId: string): Promise<string> };
+  /** It must add the caller's token. */
+  fetchApi: { fetch: typeof fetch };
+}
+
+export interface ListQuery {
+  entityRef?: string;
+  limit?: number;
+  cursor?: string;
+}
+
+export interface RunsQuery extends ListQuery {
+  state?: RunState[];
+  buildKind?: string;
+  buildName?: string;
+}
+
+export interface LogQuery {
+  runId: string;
+  phase: string;
+  step: string;
+  cursor?: string;
+  /** How many seconds to wait for more lines. */
+  wait?: number;
+  signal?: AbortSignal;
+}
+
+interface Call extends Pick<
+  RequestInit,
+  'method' | 'headers' | 'body' | 'signal'
+> {
+  query?: object;
+}
+
+function buildPath({ cluster, namespace, kind, name }: BuildRef): string[] {
+  return ['builds', cluster, namespace, kind, name];
+}
+
+/** Slipway's HTTP API. A refusal is thrown as a `ResponseError`, whose `cause` has the reason. */
+export class SlipwayClient {
+  constructor(private readonly options: SlipwayClientOptions) {}
+
+  listBuilds(query: ListQuery = {}): Promise<BuildList> {
+    return this.json(['builds'], { query });
+  }
+
+  getBuild(ref: BuildRef): Promise<Build> {
+    return this.json(buildPath(ref));
+  }
+
+  /** Takes YAML or JSON, one document or several. */
+  createBuilds(
+    manifests: string,
+    query: { entityRef?: string; dryRun?: boolean } = {},
+  ): Promise<AppliedManifests> {
+    return this.json(['builds'], { method: 'POST', query, body: manifests });
+  }
+
+  /** Takes a build from `getBuild`, with its spec changed. */
+  replaceBuild(build: Build): Promise<Build> {
+    return this.json(buildPath(build), {
+      method: 'PUT',
+      body: JSON.stringify(build),
+    });
+  }
+
+  async deleteBuild(ref: BuildRef): Promise<void> {
+    await this.send(buildPath(ref), { method: 'DELETE' });
+  }
+
+  startRuns(
+    ref: BuildRef,
+    {
+      idempotencyKey,
+      ...request
+    }: StartRunsRequest & { idempotencyKey?: string } = {},
+  ): Promise<Page<Run>> {
+    return this.json([...buildPath(ref), 'runs'], {
+      method: 'POST',
+      headers: idempotencyKey ? { 'Idempotency-Key': idempotencyKey } : {},
+      body: JSON.stringify(request),
+    });
+  }
+
+  listRuns(query: RunsQuery = {}): Promise<Page<Run>> {
+    return this.json(['runs'], { query });
+  }
+
+  getRun(id: string): Promise<Run> {
+    return this.json(['runs', id]);
+  }
+
+  cancelRun(id: string): Promise<Run> {
+    return this.json(['runs', id, 'cancel'], { method: 'POST' });
+  }
+
+  readLog({
+    runId,
+    phase,
+    step,
+    signal,
+    ...query
+  }: LogQuery): Promise<LogPage> {
+    return this.json(['runs', runId, 'logs', phase, step], { query, signal });
+  }
+
+  listBuilders(): Promise<BuilderList> {
+    return this.json(['builders']);
+  }
+
+  getHealth(): Promise<Health> {
+    return this.json(['health']);
+  }
+
+  /** The address of one of a run's files, or of its whole log. In a browser it also sets the cookie that the link needs. */
+  async downloadUrl(runId: string, file?: string): Promise<string> {
+    const { discoveryApi, fetchApi } = this.options;
+    const base = await discoveryApi.getBaseUrl('slipway');
+    const response = await fetchApi.fetch(`${base}/.backstage/auth/v1/cookie`, {
+      credentials: 'include',
+    });
+    if (!response.ok) throw await ResponseError.fromResponse(response);
+    return this.urlOf(['runs', runId, ...(file ? ['files', file] : ['log'])]);
+  }
+
+  private async urlOf(path: string[], query: object = {}): Promise<string> {
+    const base = await this.options.discoveryApi.getBaseUrl('slipway');
+    const url = new URL(`${base}/v1/${path.map(encodeURIComponent).join('/')}`);
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    }
+    return url.href;
+  }
+
+  private async send(
+    path: string[],
+    { query, ...init }: Call = {},
+  ): Promise<Response> {
+    const response = await this.options.fetchApi.fetch(
+      await this.urlOf(path, query),
+      init,
+    );
+    if (!response.ok) throw await ResponseError.fromResponse(response);
+    return response;
+  }
+
+  private async json<T>(path: string[], call?: Call): Promise<T> {
+    return (await this.send(path, call)).json();
+  }
+}

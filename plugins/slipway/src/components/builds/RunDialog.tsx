@@ -1,0 +1,171 @@
+import { useApi, useRouteRef } from '@backstage/core-plugin-api';
+import {
+  Button,
+  Dialog,
+  DialogActions,
+  DialogContent,
+  DialogTitle,
+  TextField,
+  Typography,
+} from '@material-ui/core';
+import type {
+  Build,
+  ParameterSpec,
+  TargetStatus,
+} from '@slipway/backstage-plugin-slipway-common';
+import { useMemo, useState, type FormEvent } from 'react';
+import { useNavigate } from 'react-router-dom';
+import useAsyncFn from 'react-use/esm/useAsyncFn';
+import { slipwayApiRef } from '../../api';
+import { formatTarget } from '../../format';
+import { runRouteRef } from '../../routes';
+import { Stack } from '../common/layout';
+import { Notices } from '../common/Notices';
+
+interface RunDialogProps {
+  build: Build;
+  targets: TargetStatus[];
+  onClose: () => void;
+}
+
+const FIELD = {
+  variant: 'outlined',
+  fullWidth: true,
+  InputLabelProps: { shrink: true },
+  SelectProps: { native: true },
+} as const;
+
+function ParameterField(props: {
+  parameter: ParameterSpec;
+  value: string;
+  onChange: (value: string) => void;
+}): JSX.Element {
+  const {
+    name,
+    description,
+    enum: choices,
+    default: fallback,
+  } = props.parameter;
+  return (
+    <TextField
+      {...FIELD}
+      id={`slipway-parameter-${name}`}
+      label={name}
+      helperText={description}
+      required={fallback === undefined}
+      select={Boolean(choices)}
+      value={props.value}
+      onChange={event => props.onChange(event.target.value)}
+    >
+      {choices &&
+        [...new Set([...(fallback === undefined ? [''] : []), ...choices])].map(
+          choice => <option key={choice}>{choice}</option>,
+        )}
+    </TextField>
+  );
+}
+
+export function RunDialog({
+  build,
+  targets,
+  onClose,
+}: RunDialogProps): JSX.Element {
+  const api = useApi(slipwayApiRef);
+  const navigate = useNavigate();
+  const runLink = useRouteRef(runRouteRef);
+  const declared = build.spec?.parameters ?? [];
+  const [parameters, setParameters] = useState<Record<string, string>>({});
+  const [target, setTarget] = useState('');
+  // Sending the same form twice, as after a lost answer, must start one run.
+  const request = useMemo(
+    () => ({
+      parameters,
+      target: target ? JSON.parse(target) : undefined,
+      idempotencyKey: crypto.getRandomValues(new Uint32Array(4)).join('-'),
+    }),
+    [parameters, target],
+  );
+
+  const [{ loading, error }, start] = useAsyncFn(async () => {
+    const { items } = await api.startRuns(build, request);
+    onClose();
+    if (items.length === 1) navigate(runLink({ id: items[0].id }));
+  }, [api, build, request, onClose, navigate, runLink]);
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    void start();
+  }
+
+  return (
+    <Dialog
+      open
+      fullWidth
+      onClose={onClose}
+      aria-labelledby="slipway-run-title"
+    >
+      <form onSubmit={submit}>
+        <DialogTitle id="slipway-run-title">Run {build.name}</DialogTitle>
+        <DialogContent>
+          <Stack>
+            {targets.length > 1 && (
+              <TextField
+                {...FIELD}
+                select
+                id="slipway-target"
+                label="Target"
+                value={target}
+                onChange={event => setTarget(event.target.value)}
+              >
+                <option value="">All {targets.length}, one run each</option>
+                {targets.map(one => (
+                  <option
+                    key={formatTarget(one.target)}
+                    value={JSON.stringify(one.target)}
+                  >
+                    {formatTarget(one.target)}
+                  </option>
+                ))}
+              </TextField>
+            )}
+            {declared.map(parameter => {
+              const { name, default: fallback = '' } = parameter;
+              return (
+                <ParameterField
+                  key={name}
+                  parameter={parameter}
+                  value={
+                    Object.hasOwn(parameters, name)
+                      ? parameters[name]
+                      : fallback
+                  }
+                  onChange={value =>
+                    setParameters({ ...parameters, [name]: value })
+                  }
+                />
+              );
+            })}
+            {declared.length === 0 && targets.length <= 1 && (
+              <Typography variant="body2">
+                This starts a run in {build.cluster}/{build.namespace}. The
+                build has no parameters.
+              </Typography>
+            )}
+            <Notices error={error} />
+          </Stack>
+        </DialogContent>
+        <DialogActions>
+          <Button onClick={onClose}>Close</Button>
+          <Button
+            type="submit"
+            variant="contained"
+            color="primary"
+            disabled={loading}
+          >
+            Start
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}

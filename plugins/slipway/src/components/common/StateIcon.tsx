@@ -1,0 +1,72 @@
+import { Box, CircularProgress, useTheme } from '@material-ui/core';
+import BlockIcon from '@material-ui/icons/Block';
+import CheckCircleIcon from '@material-ui/icons/CheckCircle';
+import ErrorIcon from '@material-ui/icons/Error';
+import RemoveCircleOutlineIcon from '@material-ui/icons/RemoveCircleOutline';
+import ScheduleIcon from '@material-ui/icons/Schedule';
+import type {
+  RunState,
+  WorkState,
+} from '@slipway/backstage-plugin-slipway-common';
+
+export type State = RunState | WorkState;
+
+const SIZE = 18;
+const ICONS = {
+  Queued: ScheduleIcon,
+  Pending: ScheduleIcon,
+  Succeeded: CheckCircleIcon,
+  Failed: ErrorIcon,
+  Cancelled: BlockIcon,
+  Skipped: RemoveCircleOutlineIcon,
+};
+
+export function StateIcon({ state }: { state: State }): JSX.Element {
+  const { palette } = useTheme();
+  if (state === 'Running') {
+    return (
+      <Box display="inline-flex" flexShrink={0} role="img" aria-label={state}>
+        <CircularProgress size={SIZE} thickness={5} aria-hidden />
+      </Box>
+    );
+  }
+  const Icon = ICONS[state];
+  const colours: Partial<Record<State, string>> = {
+    Succeeded: palette.success.main,
+    Failed: palette.error.main,
+  };
+  return (
+    <Icon
+      role="img"
+      aria-hidden={false}
+      aria-label={state}
+      style={{
+        fontSize: SIZE,
+        color: colours[state] ?? palette.text.secondary,
+      }}
+    />
+  );
+}
+
+export function StateLabel({
+  state,
+  text = state,
+}: {
+  state: State;
+  text?: string;
+}): JSX.Element {
+  return (
+    <Box
+      component="span"
+      display="inline-flex"
+      alignItems="center"
+      gridGap={6}
+      whiteSpace="nowrap"
+    >
+      <Box component="span" display="inline-flex" aria-hidden>
+        <StateIcon state={state} />
+      </Box>
+      {text}
+    </Box>
+  );
+}

@@ -1,0 +1,34 @@
+import {
+  createComponentExtension,
+  createPlugin,
+  createRoutableExtension,
+} from '@backstage/core-plugin-api';
+import { slipwayApiFactory } from './api';
+import { rootRouteRef, runRouteRef } from './routes';
+
+/** For Backstage's legacy frontend system. */
+export const slipwayPlugin = createPlugin({
+  id: 'slipway',
+  apis: [slipwayApiFactory],
+  routes: { root: rootRouteRef, run: runRouteRef },
+});
+
+/** The run and builders pages. The Builds tab links to them, so mount it too. */
+export const SlipwayPage = slipwayPlugin.provide(
+  createRoutableExtension({
+    name: 'SlipwayPage',
+    mountPoint: rootRouteRef,
+    component: () => import('./components/LegacyPage').then(m => m.LegacyPage),
+  }),
+);
+
+/** The Builds tab of an entity's page. */
+export const EntitySlipwayContent = slipwayPlugin.provide(
+  createComponentExtension({
+    name: 'EntitySlipwayContent',
+    component: {
+      lazy: () =>
+        import('./components/builds/BuildsTab').then(m => m.BuildsTab),
+    },
+  }),
+);

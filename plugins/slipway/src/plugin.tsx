@@ -1,0 +1,45 @@
+import {
+  ApiBlueprint,
+  createFrontendPlugin,
+  PageBlueprint,
+} from '@backstage/frontend-plugin-api';
+import { EntityContentBlueprint } from '@backstage/plugin-catalog-react/alpha';
+import BuildIcon from '@material-ui/icons/Build';
+import { slipwayApiFactory } from './api';
+import { isSlipwayAvailable } from './isSlipwayAvailable';
+import { rootRouteRef, runRouteRef } from './routes';
+
+const api = ApiBlueprint.make({
+  params: defineParams => defineParams(slipwayApiFactory),
+});
+
+const page = PageBlueprint.make({
+  params: {
+    path: '/slipway',
+    title: 'Slipway',
+    icon: <BuildIcon />,
+    routeRef: rootRouteRef,
+    loader: () =>
+      import('./components/Router').then(({ Router }) => <Router />),
+  },
+});
+
+const buildsTab = EntityContentBlueprint.make({
+  name: 'builds',
+  params: {
+    path: '/builds',
+    title: 'Builds',
+    filter: isSlipwayAvailable,
+    loader: () =>
+      import('./components/builds/BuildsTab').then(({ BuildsTab }) => (
+        <BuildsTab />
+      )),
+  },
+});
+
+/** For Backstage's new frontend system. */
+export const frontendPlugin = createFrontendPlugin({
+  pluginId: 'slipway',
+  routes: { root: rootRouteRef, run: runRouteRef },
+  extensions: [api, page, buildsTab],
+});
