@@ -52,7 +52,8 @@ export function debianLayer(
         'bookworm',
         tarFile,
       ],
-      { cwd: '/' },
+      // It finds its own helper, a Python script, on the PATH.
+      { cwd: '/', env: { PATH: `${join(tools, 'usr/bin')}:${process.env.PATH}` } },
     );
     const seconds = Math.round((Date.now() - started) / 1000);
     report(`Built the ${name} image in ${seconds} s`);

@@ -1,0 +1,28 @@
+import { execFileSync } from 'node:child_process';
+import { defineConfig } from '@playwright/test';
+
+if (!process.env.PORTAL_URL) {
+  throw new Error(
+    'These tests need the demo. Run scripts/test browser, or start scripts/demo and source its env file.',
+  );
+}
+
+export default defineConfig({
+  testDir: 'src',
+  // One test restarts the backend that they all share.
+  workers: 1,
+  forbidOnly: true,
+  timeout: 600_000,
+  expect: { timeout: 60_000 },
+  use: {
+    baseURL: process.env.PORTAL_URL,
+    viewport: { width: 1360, height: 900 },
+    actionTimeout: 60_000,
+    screenshot: 'only-on-failure',
+    launchOptions: {
+      executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
+      // The browser has no business with any host but the portal.
+      args: ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost'],
+    },
+  },
+});

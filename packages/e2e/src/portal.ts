@@ -1,0 +1,80 @@
+import { readFile } from 'node:fs/promises';
+import { expect, test as base, type Locator, type Page } from '@playwright/test';
+
+/** A test whose page has entered as the guest, and fails on any uncaught error in it. */
+export const test = base.extend({
+  page: async ({ page }, provide) => {
+    const errors: Error[] = [];
+    page.on('pageerror', error => errors.push(error));
+    await page.goto('/');
+    await page.getByRole('button', { name: 'Enter' }).click();
+    await expect(page.getByRole('link', { name: 'Slipway', exact: true })).toBeVisible();
+    await provide(page);
+    expect(errors).toEqual([]);
+  },
+});
+
+export async function openBuilds(page: Page, entity: string): Promise<void> {
+  // A new portal takes a moment to read its catalog.
+  await expect(async () => {
+    await page.goto('/');
+    await page.getByRole('link', { name: entity, exact: true }).first().click({ timeout: 10_000 });
+  }).toPass();
+  await page.getByRole('link', { name: 'Builds', exact: true }).click();
+}
+
+/** Fills in the run form, and returns the id of the run whose page it leads to. */
+export async function startRun(page: Page, parameters: Record<string, string> = {}): Promise<string> {
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  const form = page.getByRole('dialog');
+  for (const [name, value] of Object.entries(parameters)) {
+    const field = form.getByLabel(name, { exact: true });
+    const isChoice = await field.evaluate(({ tagName }) => tagName === 'SELECT');
+    await (isChoice ? field.selectOption(value) : field.fill(value));
+  }
+  await form.getByRole('button', { name: 'Start' }).click();
+  await page.waitForURL(/\/slipway\/runs\//);
+  return new URL(page.url()).pathname.split('/').at(-1)!;
+}
+
+export function runState(page: Page): Locator {
+  return page.getByRole('status', { name: 'State of the run' });
+}
+
+/** Waits for the run's end, so that a failure shows at once and with its cause. */
+export async function expectRunToSucceed(page: Page): Promise<void> {
+  await expect(runState(page)).toHaveText(/Succeeded|Failed/, { timeout: 400_000 });
+  expect(await page.getByRole('alert').allTextContents()).not.toContainEqual(expect.stringMatching(/ in /));
+  await expect(runState(page)).toHaveText('Succeeded');
+}
+
+export function stepButton(page: Page, phase: string, step: string): Locator {
+  return page
+    .getByRole('group', { name: `Phase ${phase}` })
+    .getByRole('button')
+    .filter({ hasText: step });
+}
+
+/** Clicks a download button, and returns the path of the saved file. */
+export async function download(page: Page, button: string): Promise<string> {
+  const [saved] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: button, exact: true }).click(),
+  ]);
+  return saved.path();
+}
+
+export async function downloadText(page: Page, button: string): Promise<string> {
+  return readFile(await download(page, button), 'utf8');
+}
+
+/** Calls Slipway's API as the guest. */
+export async function callApi(path: string, init?: RequestInit): Promise<Response> {
+  const portal = process.env.PORTAL_URL;
+  const session = await fetch(`${portal}/api/auth/guest/refresh`);
+  const { token } = (await session.json()).backstageIdentity;
+  return fetch(`${portal}/api/slipway/v1${path}`, {
+    ...init,
+    headers: { ...init?.headers, authorization: `Bearer ${token}` },
+  });
+}

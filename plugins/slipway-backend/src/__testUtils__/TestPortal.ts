@@ -1,0 +1,230 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { mockCredentials, mockServices, startTestBackend } from '@backstage/backend-test-utils';
+import { catalogServiceMock } from '@backstage/plugin-catalog-node/testUtils';
+import { isFinished, SlipwayClient } from '@slipway/backstage-plugin-slipway-common';
+import {
+  createNamespace,
+  kubectl,
+  serviceAccountKubeconfig,
+  testCluster,
+  waitFor,
+} from '@slipway/dev-cluster';
+import knex from 'knex';
+import { requiredRights } from '../cluster/requiredRights';
+import { builtInKinds } from '../kinds';
+import { slipwayPlugin } from '../plugin';
+
+export const OWNER = 'user:default/owner';
+export const VIEWER = 'user:default/viewer';
+export const ENTITY = 'component:default/app';
+export const OTHER_ENTITY = 'component:default/other';
+export const CRDS = resolve(__dirname, '../../../../deploy/chart/crds');
+const PATIENT = { timeoutMs: 240_000 };
+
+interface Options {
+  rules?: object;
+  /** Further plain-HTTP registries, which the namespace may push to. */
+  registries?: string[];
+  features?: any[];
+}
+
+function grant(name: string, system: string, rights: any[], namespace?: string) {
+  const kind = namespace ? 'Role' : 'ClusterRole';
+  const shared = { apiVersion: 'rbac.authorization.k8s.io/v1', metadata: { name, namespace } };
+  const rules = rights.map(({ group, resources, verbs, name: only }) => ({
+    apiGroups: [group],
+    resources,
+    verbs,
+    resourceNames: only && [only],
+  }));
+  const subjects = [{ kind: 'ServiceAccount', name: 'slipway', namespace: system }];
+  return [
+    { ...shared, kind, rules },
+    { ...shared, kind: `${kind}Binding`, roleRef: { kind, name }, subjects },
+  ];
+}
+
+/** The real plugin on the test cluster, in namespaces of its own and with only the chart's rights. */
+export class TestPortal {
+  namespace = '';
+  systemNamespace = '';
+  private kubeconfig = '';
+  private folder = '';
+  private db?: ReturnType<typeof knex>;
+  private backend?: Awaited<ReturnType<typeof startTestBackend>>;
+
+  /** Starts a portal before the file's tests, and removes it after them. */
+  static forSuite(options: () => Options | Promise<Options> = () => ({})) {
+    const portal = new TestPortal();
+    jest.setTimeout(300_000);
+    beforeAll(async () => portal.create(await options()), 120_000);
+    afterAll(() => portal.remove(), 60_000);
+    return portal;
+  }
+
+  private options: Options = {};
+
+  private async create(options: Options) {
+    this.options = options;
+    this.namespace = await createNamespace('builds');
+    const system = await createNamespace('system');
+    this.systemNamespace = system;
+    const rights = requiredRights(builtInKinds);
+    await kubectl(['apply', '--server-side', '--force-conflicts', `--filename=${CRDS}`]);
+    await kubectl(['wait', '--for=condition=Established', `--filename=${CRDS}`]);
+    const items = [
+      { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'slipway', namespace: system } },
+      ...grant(system, system, rights.cluster),
+      ...grant(system, system, rights.systemNamespace, system),
+      ...grant(system, system, rights.buildNamespace, this.namespace),
+    ];
+    await kubectl(['create', '--filename=-'], { input: { apiVersion: 'v1', kind: 'List', items } });
+    this.kubeconfig = await serviceAccountKubeconfig(system, 'slipway');
+    this.folder = mkdtempSync(join(tmpdir(), 'slipway-'));
+    this.db = knex({
+      client: 'better-sqlite3',
+      connection: { filename: join(this.folder, 'slipway.sqlite') },
+      useNullAsDefault: true,
+    });
+    await this.start();
+  }
+
+  async start() {
+    const { registry, images } = testCluster();
+    const { namespace, systemNamespace, kubeconfig, options } = this;
+    const hosts = [registry, ...(options.registries ?? [])];
+    const rules = {
+      name: namespace,
+      owners: [OWNER],
+      viewers: [VIEWER],
+      registries: hosts.map(host => `${host}/${namespace}`),
+      artifactRepository: `${registry}/${namespace}/artifacts`,
+      ...options.rules,
+    };
+    const slipway = {
+      toolboxImage: images.toolbox,
+      registries: hosts.map(host => ({ host, insecure: true })),
+      clusters: [{ name: 'test', kubeconfig, systemNamespace, namespaces: [rules] }],
+    };
+    const entities = ['app', 'other'].map(name => ({
+      apiVersion: 'backstage.io/v1alpha1',
+      kind: 'Component',
+      metadata: { name, annotations: { 'slipway.dev/namespace': namespace } },
+    }));
+    this.backend = await startTestBackend({
+      features: [
+        slipwayPlugin,
+        mockServices.rootConfig.factory({ data: { slipway } }),
+        mockServices.database.factory({ knex: this.db! }),
+        catalogServiceMock.factory({ entities }),
+        ...(options.features ?? []),
+      ],
+    });
+  }
+
+  async stop() {
+    await this.backend?.stop();
+    this.backend = undefined;
+  }
+
+  private async remove() {
+    await this.stop();
+    await this.db?.destroy();
+    rmSync(this.folder, { recursive: true, force: true });
+    await kubectl(['delete', 'namespace', this.namespace, this.systemNamespace, '--wait=false']);
+    await kubectl(['delete', 'clusterrole,clusterrolebinding', this.systemNamespace]);
+  }
+
+  private get baseUrl() {
+    return `http://localhost:${this.backend!.server.port()}/api/slipway`;
+  }
+
+  fetch(path: string, init: RequestInit = {}, user = OWNER) {
+    return fetch(new URL(path, `${this.baseUrl}/v1/`), {
+      ...init,
+      headers: { authorization: mockCredentials.user.header(user), ...init.headers },
+    });
+  }
+
+  as(user: string) {
+    return new SlipwayClient({
+      discoveryApi: { getBaseUrl: async () => this.baseUrl },
+      fetchApi: { fetch: (url, init) => this.fetch(String(url), init, user) },
+    });
+  }
+
+  get api() {
+    return this.as(OWNER);
+  }
+
+  ref(name: string, kind = 'Pipeline') {
+    return { cluster: 'test', namespace: this.namespace, kind, name };
+  }
+
+  kubectl(...args: string[]) {
+    return kubectl([`--namespace=${this.namespace}`, ...args]);
+  }
+
+  async apply(...items: object[]) {
+    const input = { apiVersion: 'v1', kind: 'List', items };
+    await kubectl([`--namespace=${this.namespace}`, 'apply', '--filename=-'], { input });
+  }
+
+  async get(...args: string[]) {
+    return JSON.parse(await this.kubectl('get', ...args, '--output=json'));
+  }
+
+  /** What a run has made in the cluster, as `Kind` or `Kind/phase`. */
+  async childrenOf(runId: string): Promise<string[]> {
+    const { items } = await this.get('pods,jobs,pvc,secrets,configmaps', `--selector=slipway.dev/run-id=${runId}`);
+    return items
+      .map(({ kind, metadata }: any) => [kind, metadata.labels['slipway.dev/phase']].filter(Boolean).join('/'))
+      .sort();
+  }
+
+  /** Oldest first. */
+  async runsOf(buildName: string) {
+    return (await this.api.listRuns({ buildName })).items.reverse();
+  }
+
+  /** Waits for the build's nth run to exist. */
+  runOf(buildName: string, nth = 1) {
+    return waitFor(`run ${nth} of ${buildName}`, async () => (await this.runsOf(buildName))[nth - 1], PATIENT);
+  }
+
+  runWhen(id: string, holds: (run: any) => unknown) {
+    const check = async () => {
+      const run = await this.api.getRun(id);
+      return holds(run) ? run : undefined;
+    };
+    return waitFor(`run ${id} to satisfy ${holds}`, check, PATIENT);
+  }
+
+  finished(run: { id: string }) {
+    return this.runWhen(run.id, ({ state }) => isFinished(state));
+  }
+
+  /** Waits for the Ready condition of the current generation to have that reason, and gives the status. */
+  statusWhen(resource: string, reason: string): Promise<any> {
+    const check = async () => {
+      const { status, metadata } = await this.get(resource);
+      const isCurrent = status?.observedGeneration === metadata.generation;
+      return isCurrent && status.conditions[0].reason === reason ? status : undefined;
+    };
+    return waitFor(`${resource} to have the reason ${reason}`, check, PATIENT);
+  }
+
+  /** Reads a step's log to its end, or until a line is `until`. */
+  async logOf(runId: string, path: string, until?: string) {
+    const [phase, step] = path.split('/');
+    const lines: string[] = [];
+    for (let cursor: string | undefined; ; ) {
+      const page = await this.api.readLog({ runId, phase, step, cursor, wait: 10 });
+      lines.push(...page.lines.map(({ text }) => text));
+      cursor = page.cursor;
+      if (page.complete || lines.includes(until!)) return lines;
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer, request as forward } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { testCluster } from '@slipway/dev-cluster';
+
+const MANIFEST = 'application/vnd.oci.image.manifest.v1+json';
+
+export function sha256(content: Buffer | string) {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+async function call(path: string, init?: RequestInit) {
+  const response = await fetch(new URL(path, `http://${testCluster().registry}/v2/`), init);
+  if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`);
+  return response;
+}
+
+async function pushBlob(repository: string, mediaType: string, body: Buffer) {
+  const digest = `sha256:${sha256(body)}`;
+  const upload = await call(`${repository}/blobs/uploads/`, { method: 'POST' });
+  await call(`${upload.headers.get('location')}&digest=${digest}`, { method: 'PUT', body });
+  return { mediaType, digest, size: body.length };
+}
+
+/** Pushes a one-layer image as `repository:1`. Content such as `-> /etc` makes a link. */
+export async function pushImage(repository: string, files: Record<string, string>) {
+  const root = mkdtempSync(join(tmpdir(), 'slipway-'));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    if (content.startsWith('-> ')) symlinkSync(content.slice(3), join(root, path));
+    else writeFileSync(join(root, path), content);
+  }
+  const tar = execFileSync('tar', ['-c', '-C', root, '.']);
+  rmSync(root, { recursive: true });
+  const layer = await pushBlob(repository, 'application/vnd.oci.image.layer.v1.tar', tar);
+  const settings = { architecture: 'amd64', os: 'linux', rootfs: { type: 'layers', diff_ids: [layer.digest] } };
+  const config = await pushBlob(repository, 'application/vnd.oci.image.config.v1+json', Buffer.from(JSON.stringify(settings)));
+  await call(`${repository}/manifests/1`, {
+    method: 'PUT',
+    headers: { 'content-type': MANIFEST },
+    body: JSON.stringify({ schemaVersion: 2, mediaType: MANIFEST, config, layers: [layer] }),
+  });
+  return `${testCluster().registry}/${repository}:1`;
+}
+
+/** The paths in an image's top layer. */
+export async function listTopLayer(repository: string, reference: string) {
+  const manifest = await call(`${repository}/manifests/${reference}`, { headers: { accept: MANIFEST } });
+  const { digest, mediaType } = (await manifest.json()).layers.at(-1);
+  const input = Buffer.from(await (await call(`${repository}/blobs/${digest}`)).arrayBuffer());
+  const flags = mediaType.endsWith('gzip') ? '-tz' : '-t';
+  return execFileSync('tar', [flags], { input, encoding: 'utf8' }).trim().split('\n');
+}
+
+/** The test cluster's registry behind a password, where pods can reach it. */
+export class GuardedRegistry {
+  static readonly username = 'pusher';
+  static readonly password = 'pass:word-7391';
+  host = '';
+  isDown = false;
+
+  private readonly server = createServer((request, response) => {
+    const { username, password } = GuardedRegistry;
+    if (this.isDown) {
+      response.writeHead(503).end();
+    } else if (request.headers.authorization !== `Basic ${btoa(`${username}:${password}`)}`) {
+      response.writeHead(401, { 'www-authenticate': 'Basic realm="test"' }).end();
+    } else {
+      const { method, headers, url } = request;
+      const upstream = forward(`http://${testCluster().registry}${url}`, { method, headers }, answer =>
+        answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
+      );
+      request.pipe(upstream.on('error', () => response.destroy()));
+    }
+  }).on('clientError', (_, socket) => socket.end('HTTP/1.1 400 Bad Request\r\n\r\n'));
+
+  async start() {
+    const { hostAddress } = testCluster();
+    await once(this.server.listen(0, hostAddress), 'listening');
+    this.host = `${hostAddress}:${(this.server.address() as AddressInfo).port}`;
+    return this.host;
+  }
+
+  get dockerConfig() {
+    const { username, password } = GuardedRegistry;
+    const auths = { [this.host]: { auth: btoa(`${username}:${password}`) } };
+    return { '.dockerconfigjson': JSON.stringify({ auths }) };
+  }
+
+  stop() {
+    this.server.close();
+    this.server.closeAllConnections();
+  }
+}
