@@ -7,6 +7,9 @@ app:
     - page:catalog:
         config:
           path: /
+    - catalog-filter:catalog/list:
+        config:
+          initialFilter: all
 
 organization:
   name: Slipway demo

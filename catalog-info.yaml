@@ -3,7 +3,6 @@ kind: Component
 metadata:
   name: slipway
   description: Builds OS images, kernel modules and pipelines on Kubernetes, from Backstage
-  tags: [backstage-plugin, kubernetes, typescript]
 spec:
   type: library
   lifecycle: experimental
