@@ -20,9 +20,14 @@ export default defineConfig({
     actionTimeout: 60_000,
     screenshot: 'only-on-failure',
     launchOptions: {
-      executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
+      executablePath: execFileSync('sh', ['-c', 'command -v chromium'], {
+        encoding: 'utf8',
+      }).trim(),
       // The browser has no business with any host but the portal.
-      args: ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost'],
+      args: [
+        '--no-proxy-server',
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost',
+      ],
     },
   },
 });

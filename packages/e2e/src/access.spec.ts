@@ -1,29 +1,47 @@
 import { expect } from '@playwright/test';
 import { callApi, openBuilds, runState, test } from './portal';
 
-const NOT_AN_OWNER = 'user:default/guest is not an owner of the namespace restricted';
+const NOT_AN_OWNER =
+  'user:default/guest is not an owner of the namespace restricted';
 
 test('other-team refuses the guest, and says why', async ({ page }) => {
   await openBuilds(page, 'other-team');
   await expect(page.getByRole('alert')).toContainText(NOT_AN_OWNER);
-  await expect(page.getByRole('button', { name: 'Run', exact: true })).toBeDisabled();
+  await expect(
+    page.getByRole('button', { name: 'Run', exact: true }),
+  ).toBeDisabled();
 
-  const start = await callApi('/builds/local/restricted/Pipeline/other-team/runs', { method: 'POST' });
+  const start = await callApi(
+    '/builds/local/restricted/Pipeline/other-team/runs',
+    { method: 'POST' },
+  );
   expect(start.status).toBe(403);
   expect((await start.json()).error.message).toContain(NOT_AN_OWNER);
 
   await page.getByRole('link', { name: 'other-team #1' }).click();
   await expect(runState(page)).toHaveText('Succeeded');
-  await expect(page.getByRole('alert')).toContainText('may not read its builds and logs');
+  await expect(page.getByRole('alert')).toContainText(
+    'may not read its builds and logs',
+  );
   await expect(page.getByRole('log')).toHaveCount(0);
   const log = await callApi(`/runs/${page.url().split('/').at(-1)}/log`);
   expect(log.status).toBe(403);
 });
 
-test("Backstage's cookie opens downloads, and nothing else", async ({ page, request }) => {
-  const [{ id }] = (await (await callApi('/runs?entityRef=component:default/hello-driver')).json()).items;
+test("Backstage's cookie opens downloads, and nothing else", async ({
+  page,
+  request,
+}) => {
+  const [{ id }] = (
+    await (
+      await callApi('/runs?entityRef=component:default/hello-driver')
+    ).json()
+  ).items;
   await page.goto(`/slipway/runs/${id}`);
-  await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: 'Download log' }).click()]);
+  await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Download log' }).click(),
+  ]);
   const run = `/api/slipway/v1/runs/${id}`;
 
   const log = await page.request.get(`${run}/log`);
@@ -33,12 +51,21 @@ test("Backstage's cookie opens downloads, and nothing else", async ({ page, requ
     'x-content-type-options': 'nosniff',
   });
   expect((await page.request.get(run)).status()).toBe(401);
-  expect((await page.request.get(`${run}/logs/build/compile`)).status()).toBe(401);
+  expect((await page.request.get(`${run}/logs/build/compile`)).status()).toBe(
+    401,
+  );
   expect((await page.request.post(`${run}/cancel`)).status()).toBe(401);
   expect((await request.get(`${run}/log`)).status()).toBe(401);
 });
 
 test("the chart's rights are all that the backend needs", async () => {
   const { clusters } = await (await callApi('/health')).json();
-  expect(clusters).toMatchObject([{ name: 'local', reachable: true, crds: { installed: true }, missingRights: [] }]);
+  expect(clusters).toMatchObject([
+    {
+      name: 'local',
+      reachable: true,
+      crds: { installed: true },
+      missingRights: [],
+    },
+  ]);
 });

@@ -7,6 +7,8 @@ test('the sample builder shows its stack and buildpacks', async ({ page }) => {
   const builder = page.getByRole('region', { name: 'Builder sample-builder' });
   await expect(builder).toContainText('This is a sample object');
   await expect(builder).toContainText('Stack: io.buildpacks.stacks.jammy');
-  await expect(builder.getByRole('row', { name: 'paketo-buildpacks/go' })).toContainText('4.11.0');
+  await expect(
+    builder.getByRole('row', { name: 'paketo-buildpacks/go' }),
+  ).toContainText('4.11.0');
   await expect(builder).toContainText('paketo-buildpacks/procfile (optional)');
 });

@@ -12,11 +12,15 @@ async function unpackImage(repository: string, digest: string, folder: string) {
   mkdirSync(folder, { recursive: true });
   for (const layer of (await manifest.json()).layers) {
     const blob = await fetch(`${base}/blobs/${layer.digest}`);
-    execFileSync('tar', ['-xz', '-C', folder], { input: Buffer.from(await blob.arrayBuffer()) });
+    execFileSync('tar', ['-xz', '-C', folder], {
+      input: Buffer.from(await blob.arrayBuffer()),
+    });
   }
 }
 
-test('hello-driver has one signed module for each kernel', async ({ page }, info) => {
+test('hello-driver has one signed module for each kernel', async ({
+  page,
+}, info) => {
   const { kernels } = testCluster();
   expect(kernels).toHaveLength(2);
   await openBuilds(page, 'hello-driver');
@@ -24,23 +28,43 @@ test('hello-driver has one signed module for each kernel', async ({ page }, info
   await expect(runs).toHaveCount(2);
 
   for (const kernel of kernels) {
-    await runs.filter({ hasText: `${kernel} (amd64)` }).getByRole('link').click();
+    await runs
+      .filter({ hasText: `${kernel} (amd64)` })
+      .getByRole('link')
+      .click();
     await expectRunToSucceed(page);
-    await expect(page.getByRole('log')).toContainText('hello.ko as Slipway demo');
+    await expect(page.getByRole('log')).toContainText(
+      'hello.ko as Slipway demo',
+    );
     await stepButton(page, 'build', 'compile').click();
     await expect(page.getByRole('log')).toContainText('LD [M]  /src/hello.ko');
 
-    const outputs = await page.getByRole('table', { name: 'Outputs' }).innerText();
+    const outputs = await page
+      .getByRole('table', { name: 'Outputs' })
+      .innerText();
     expect(outputs).toContain(`/demo/hello-driver:${kernel}`);
     const folder = info.outputPath(kernel);
-    await unpackImage('demo/hello-driver', /sha256:\w+/.exec(outputs)![0], folder);
-    const modinfo = execFileSync('/sbin/modinfo', [`${folder}/opt/lib/modules/${kernel}/hello.ko`], { encoding: 'utf8' });
+    await unpackImage(
+      'demo/hello-driver',
+      /sha256:\w+/.exec(outputs)![0],
+      folder,
+    );
+    const modinfo = execFileSync(
+      '/sbin/modinfo',
+      [`${folder}/opt/lib/modules/${kernel}/hello.ko`],
+      { encoding: 'utf8' },
+    );
     expect(/^vermagic: +(\S+)/m.exec(modinfo)?.[1]).toBe(kernel);
     expect(modinfo).toMatch(/^signer: +Slipway demo$/m);
     await page.getByRole('link', { name: 'hello-driver', exact: true }).click();
   }
 
-  await kubectl(['wait', '--namespace=demo', '--for=condition=Ready', 'kernelmodule/hello-driver']);
+  await kubectl([
+    'wait',
+    '--namespace=demo',
+    '--for=condition=Ready',
+    'kernelmodule/hello-driver',
+  ]);
   await expect(page.getByText('All 2 targets are built.')).toBeVisible();
   await expect(runs).toHaveCount(2);
 });

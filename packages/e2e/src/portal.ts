@@ -1,5 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import { expect, test as base, type Locator, type Page } from '@playwright/test';
+import {
+  expect,
+  test as base,
+  type Locator,
+  type Page,
+} from '@playwright/test';
 
 /** A test whose page has entered as the guest, and fails on any uncaught error in it. */
 export const test = base.extend({
@@ -8,7 +13,9 @@ export const test = base.extend({
     page.on('pageerror', error => errors.push(error));
     await page.goto('/');
     await page.getByRole('button', { name: 'Enter' }).click();
-    await expect(page.getByRole('link', { name: 'Slipway', exact: true })).toBeVisible();
+    await expect(
+      page.getByRole('link', { name: 'Slipway', exact: true }),
+    ).toBeVisible();
     await provide(page);
     expect(errors).toEqual([]);
   },
@@ -18,18 +25,26 @@ export async function openBuilds(page: Page, entity: string): Promise<void> {
   // A new portal takes a moment to read its catalog.
   await expect(async () => {
     await page.goto('/');
-    await page.getByRole('link', { name: entity, exact: true }).first().click({ timeout: 10_000 });
+    await page
+      .getByRole('link', { name: entity, exact: true })
+      .first()
+      .click({ timeout: 10_000 });
   }).toPass();
   await page.getByRole('link', { name: 'Builds', exact: true }).click();
 }
 
 /** Fills in the run form, and returns the id of the run whose page it leads to. */
-export async function startRun(page: Page, parameters: Record<string, string> = {}): Promise<string> {
+export async function startRun(
+  page: Page,
+  parameters: Record<string, string> = {},
+): Promise<string> {
   await page.getByRole('button', { name: 'Run', exact: true }).click();
   const form = page.getByRole('dialog');
   for (const [name, value] of Object.entries(parameters)) {
     const field = form.getByLabel(name, { exact: true });
-    const isChoice = await field.evaluate(({ tagName }) => tagName === 'SELECT');
+    const isChoice = await field.evaluate(
+      ({ tagName }) => tagName === 'SELECT',
+    );
     await (isChoice ? field.selectOption(value) : field.fill(value));
   }
   await form.getByRole('button', { name: 'Start' }).click();
@@ -43,8 +58,12 @@ export function runState(page: Page): Locator {
 
 /** Waits for the run's end, so that a failure shows at once and with its cause. */
 export async function expectRunToSucceed(page: Page): Promise<void> {
-  await expect(runState(page)).toHaveText(/Succeeded|Failed/, { timeout: 400_000 });
-  expect(await page.getByRole('alert').allTextContents()).not.toContainEqual(expect.stringMatching(/ in /));
+  await expect(runState(page)).toHaveText(/Succeeded|Failed/, {
+    timeout: 400_000,
+  });
+  expect(await page.getByRole('alert').allTextContents()).not.toContainEqual(
+    expect.stringMatching(/ in /),
+  );
   await expect(runState(page)).toHaveText('Succeeded');
 }
 
@@ -64,12 +83,18 @@ export async function download(page: Page, button: string): Promise<string> {
   return saved.path();
 }
 
-export async function downloadText(page: Page, button: string): Promise<string> {
+export async function downloadText(
+  page: Page,
+  button: string,
+): Promise<string> {
   return readFile(await download(page, button), 'utf8');
 }
 
 /** Calls Slipway's API as the guest. */
-export async function callApi(path: string, init?: RequestInit): Promise<Response> {
+export async function callApi(
+  path: string,
+  init?: RequestInit,
+): Promise<Response> {
   const portal = process.env.PORTAL_URL;
   const session = await fetch(`${portal}/api/auth/guest/refresh`);
   const { token } = (await session.json()).backstageIdentity;

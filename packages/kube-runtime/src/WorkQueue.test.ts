@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { WorkQueue } from './WorkQueue';
 import { mockLogger } from './__testUtils__/mockLogger';
 import { KubeError, TerminalError } from './errors';

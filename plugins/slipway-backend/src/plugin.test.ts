@@ -12,9 +12,17 @@ jest.setTimeout(60_000);
 
 async function start(slipway: any, ...features: any[]) {
   const { server } = await startTestBackend({
-    features: [slipwayPlugin, mockServices.rootConfig.factory({ data: { slipway } }), catalogServiceMock.factory(), ...features],
+    features: [
+      slipwayPlugin,
+      mockServices.rootConfig.factory({ data: { slipway } }),
+      catalogServiceMock.factory(),
+      ...features,
+    ],
   });
-  return async (path: string) => (await fetch(`http://localhost:${server.port()}/api/slipway/v1/${path}`)).json();
+  return async (path: string) =>
+    (
+      await fetch(`http://localhost:${server.port()}/api/slipway/v1/${path}`)
+    ).json();
 }
 
 it('says that it has no cluster', async () => {
@@ -26,15 +34,26 @@ it('says that it has no cluster', async () => {
 });
 
 it('starts while its cluster is down, and says what is stale', async () => {
-  const broken = createServer().on('connection', socket => socket.destroy()).unref();
+  const broken = createServer()
+    .on('connection', socket => socket.destroy())
+    .unref();
   await once(broken.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${(broken.address() as AddressInfo).port}`;
   const namespaces = [{ name: 'demo', owners: ['user:default/mock'] }];
-  const get = await start({ toolboxImage: 'toolbox:1', clusters: [{ name: 'local', url, namespaces }] });
+  const get = await start({
+    toolboxImage: 'toolbox:1',
+    clusters: [{ name: 'local', url, namespaces }],
+  });
 
-  expect((await get('health')).clusters).toMatchObject([{ reachable: false, error: expect.stringContaining('failed') }]);
-  expect((await get('builds')).warnings[0]).toContain('The builds in local/demo');
-  expect(await get('builds/local/demo/Pipeline/any')).toMatchObject({ response: { statusCode: 503 } });
+  expect((await get('health')).clusters).toMatchObject([
+    { reachable: false, error: expect.stringContaining('failed') },
+  ]);
+  expect((await get('builds')).warnings[0]).toContain(
+    'The builds in local/demo',
+  );
+  expect(await get('builds/local/demo/Pipeline/any')).toMatchObject({
+    response: { statusCode: 503 },
+  });
   expect(await get('runs')).toEqual({ items: [] });
 });
 
@@ -42,7 +61,13 @@ it('refuses a kind that is registered twice', async () => {
   const module = createBackendModule({
     pluginId: 'slipway',
     moduleId: 'twice',
-    register: env => env.registerInit({ deps: { kinds: buildKindsExtensionPoint }, init: async ({ kinds }) => kinds.addKind(pipelineKind) }),
+    register: env =>
+      env.registerInit({
+        deps: { kinds: buildKindsExtensionPoint },
+        init: async ({ kinds }) => kinds.addKind(pipelineKind),
+      }),
   });
-  await expect(start({}, module)).rejects.toThrow('Pipeline is registered twice');
+  await expect(start({}, module)).rejects.toThrow(
+    'Pipeline is registered twice',
+  );
 });

@@ -53,7 +53,10 @@ export function debianLayer(
         tarFile,
       ],
       // It finds its own helper, a Python script, on the PATH.
-      { cwd: '/', env: { PATH: `${join(tools, 'usr/bin')}:${process.env.PATH}` } },
+      {
+        cwd: '/',
+        env: { PATH: `${join(tools, 'usr/bin')}:${process.env.PATH}` },
+      },
     );
     const seconds = Math.round((Date.now() - started) / 1000);
     report(`Built the ${name} image in ${seconds} s`);

@@ -1,9 +1,16 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { mockCredentials, mockServices, startTestBackend } from '@backstage/backend-test-utils';
+import {
+  mockCredentials,
+  mockServices,
+  startTestBackend,
+} from '@backstage/backend-test-utils';
 import { catalogServiceMock } from '@backstage/plugin-catalog-node/testUtils';
-import { isFinished, SlipwayClient } from '@slipway/backstage-plugin-slipway-common';
+import {
+  isFinished,
+  SlipwayClient,
+} from '@slipway/backstage-plugin-slipway-common';
 import {
   createNamespace,
   kubectl,
@@ -30,16 +37,26 @@ interface Options {
   features?: any[];
 }
 
-function grant(name: string, system: string, rights: any[], namespace?: string) {
+function grant(
+  name: string,
+  system: string,
+  rights: any[],
+  namespace?: string,
+) {
   const kind = namespace ? 'Role' : 'ClusterRole';
-  const shared = { apiVersion: 'rbac.authorization.k8s.io/v1', metadata: { name, namespace } };
+  const shared = {
+    apiVersion: 'rbac.authorization.k8s.io/v1',
+    metadata: { name, namespace },
+  };
   const rules = rights.map(({ group, resources, verbs, name: only }) => ({
     apiGroups: [group],
     resources,
     verbs,
     resourceNames: only && [only],
   }));
-  const subjects = [{ kind: 'ServiceAccount', name: 'slipway', namespace: system }];
+  const subjects = [
+    { kind: 'ServiceAccount', name: 'slipway', namespace: system },
+  ];
   return [
     { ...shared, kind, rules },
     { ...shared, kind: `${kind}Binding`, roleRef: { kind, name }, subjects },
@@ -72,15 +89,30 @@ export class TestPortal {
     const system = await createNamespace('system');
     this.systemNamespace = system;
     const rights = requiredRights(builtInKinds);
-    await kubectl(['apply', '--server-side', '--force-conflicts', `--filename=${CRDS}`]);
-    await kubectl(['wait', '--for=condition=Established', `--filename=${CRDS}`]);
+    await kubectl([
+      'apply',
+      '--server-side',
+      '--force-conflicts',
+      `--filename=${CRDS}`,
+    ]);
+    await kubectl([
+      'wait',
+      '--for=condition=Established',
+      `--filename=${CRDS}`,
+    ]);
     const items = [
-      { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'slipway', namespace: system } },
+      {
+        apiVersion: 'v1',
+        kind: 'ServiceAccount',
+        metadata: { name: 'slipway', namespace: system },
+      },
       ...grant(system, system, rights.cluster),
       ...grant(system, system, rights.systemNamespace, system),
       ...grant(system, system, rights.buildNamespace, this.namespace),
     ];
-    await kubectl(['create', '--filename=-'], { input: { apiVersion: 'v1', kind: 'List', items } });
+    await kubectl(['create', '--filename=-'], {
+      input: { apiVersion: 'v1', kind: 'List', items },
+    });
     this.kubeconfig = await serviceAccountKubeconfig(system, 'slipway');
     this.folder = mkdtempSync(join(tmpdir(), 'slipway-'));
     this.db = knex({
@@ -106,7 +138,9 @@ export class TestPortal {
     const slipway = {
       toolboxImage: images.toolbox,
       registries: hosts.map(host => ({ host, insecure: true })),
-      clusters: [{ name: 'test', kubeconfig, systemNamespace, namespaces: [rules] }],
+      clusters: [
+        { name: 'test', kubeconfig, systemNamespace, namespaces: [rules] },
+      ],
     };
     const entities = ['app', 'other'].map(name => ({
       apiVersion: 'backstage.io/v1alpha1',
@@ -133,8 +167,18 @@ export class TestPortal {
     await this.stop();
     await this.db?.destroy();
     rmSync(this.folder, { recursive: true, force: true });
-    await kubectl(['delete', 'namespace', this.namespace, this.systemNamespace, '--wait=false']);
-    await kubectl(['delete', 'clusterrole,clusterrolebinding', this.systemNamespace]);
+    await kubectl([
+      'delete',
+      'namespace',
+      this.namespace,
+      this.systemNamespace,
+      '--wait=false',
+    ]);
+    await kubectl([
+      'delete',
+      'clusterrole,clusterrolebinding',
+      this.systemNamespace,
+    ]);
   }
 
   private get baseUrl() {
@@ -144,7 +188,10 @@ export class TestPortal {
   fetch(path: string, init: RequestInit = {}, user = OWNER) {
     return fetch(new URL(path, `${this.baseUrl}/v1/`), {
       ...init,
-      headers: { authorization: mockCredentials.user.header(user), ...init.headers },
+      headers: {
+        authorization: mockCredentials.user.header(user),
+        ...init.headers,
+      },
     });
   }
 
@@ -169,7 +216,9 @@ export class TestPortal {
 
   async apply(...items: object[]) {
     const input = { apiVersion: 'v1', kind: 'List', items };
-    await kubectl([`--namespace=${this.namespace}`, 'apply', '--filename=-'], { input });
+    await kubectl([`--namespace=${this.namespace}`, 'apply', '--filename=-'], {
+      input,
+    });
   }
 
   async get(...args: string[]) {
@@ -178,9 +227,14 @@ export class TestPortal {
 
   /** What a run has made in the cluster, as `Kind` or `Kind/phase`. */
   async childrenOf(runId: string): Promise<string[]> {
-    const { items } = await this.get('pods,jobs,pvc,secrets,configmaps', `--selector=slipway.dev/run-id=${runId}`);
+    const { items } = await this.get(
+      'pods,jobs,pvc,secrets,configmaps',
+      `--selector=slipway.dev/run-id=${runId}`,
+    );
     return items
-      .map(({ kind, metadata }: any) => [kind, metadata.labels['slipway.dev/phase']].filter(Boolean).join('/'))
+      .map(({ kind, metadata }: any) =>
+        [kind, metadata.labels['slipway.dev/phase']].filter(Boolean).join('/'),
+      )
       .sort();
   }
 
@@ -191,7 +245,11 @@ export class TestPortal {
 
   /** Waits for the build's nth run to exist. */
   runOf(buildName: string, nth = 1) {
-    return waitFor(`run ${nth} of ${buildName}`, async () => (await this.runsOf(buildName))[nth - 1], PATIENT);
+    return waitFor(
+      `run ${nth} of ${buildName}`,
+      async () => (await this.runsOf(buildName))[nth - 1],
+      PATIENT,
+    );
   }
 
   runWhen(id: string, holds: (run: any) => unknown) {
@@ -211,7 +269,9 @@ export class TestPortal {
     const check = async () => {
       const { status, metadata } = await this.get(resource);
       const isCurrent = status?.observedGeneration === metadata.generation;
-      return isCurrent && status.conditions[0].reason === reason ? status : undefined;
+      return isCurrent && status.conditions[0].reason === reason
+        ? status
+        : undefined;
     };
     return waitFor(`${resource} to have the reason ${reason}`, check, PATIENT);
   }
@@ -220,8 +280,14 @@ export class TestPortal {
   async logOf(runId: string, path: string, until?: string) {
     const [phase, step] = path.split('/');
     const lines: string[] = [];
-    for (let cursor: string | undefined; ; ) {
-      const page = await this.api.readLog({ runId, phase, step, cursor, wait: 10 });
+    for (let cursor: string | undefined; ;) {
+      const page = await this.api.readLog({
+        runId,
+        phase,
+        step,
+        cursor,
+        wait: 10,
+      });
       lines.push(...page.lines.map(({ text }) => text));
       cursor = page.cursor;
       if (page.complete || lines.includes(until!)) return lines;

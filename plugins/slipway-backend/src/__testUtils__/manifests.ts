@@ -11,7 +11,11 @@ export function build(kind: string, name: string, spec: object) {
 }
 
 /** A step is named by its key, runs in busybox, and is a script or its other fields. */
-export function pipeline(name: string, steps: Record<string, string | object>, spec: object = {}) {
+export function pipeline(
+  name: string,
+  steps: Record<string, string | object>,
+  spec: object = {},
+) {
   return build('Pipeline', name, {
     steps: Object.entries(steps).map(([step, fields]) => ({
       name: step,
@@ -31,9 +35,18 @@ export function buildRun(name: string, buildName: string, spec: object = {}) {
   };
 }
 
-export function secret(name: string, stringData: Record<string, string>, use: string | null = 'build') {
+export function secret(
+  name: string,
+  stringData: Record<string, string>,
+  use: string | null = 'build',
+) {
   const labels = use ? { 'slipway.dev/secret': use } : {};
-  return { apiVersion: 'v1', kind: 'Secret', metadata: { name, labels }, stringData };
+  return {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name, labels },
+    stringData,
+  };
 }
 
 export function configMap(name: string, data: Record<string, string>) {

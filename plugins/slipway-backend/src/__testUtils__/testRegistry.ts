@@ -1,7 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer, request as forward } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -15,46 +21,80 @@ export function sha256(content: Buffer | string) {
 }
 
 async function call(path: string, init?: RequestInit) {
-  const response = await fetch(new URL(path, `http://${testCluster().registry}/v2/`), init);
-  if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`);
+  const response = await fetch(
+    new URL(path, `http://${testCluster().registry}/v2/`),
+    init,
+  );
+  if (!response.ok)
+    throw new Error(`${path}: ${response.status} ${await response.text()}`);
   return response;
 }
 
 async function pushBlob(repository: string, mediaType: string, body: Buffer) {
   const digest = `sha256:${sha256(body)}`;
   const upload = await call(`${repository}/blobs/uploads/`, { method: 'POST' });
-  await call(`${upload.headers.get('location')}&digest=${digest}`, { method: 'PUT', body });
+  await call(`${upload.headers.get('location')}&digest=${digest}`, {
+    method: 'PUT',
+    body,
+  });
   return { mediaType, digest, size: body.length };
 }
 
 /** Pushes a one-layer image as `repository:1`. Content such as `-> /etc` makes a link. */
-export async function pushImage(repository: string, files: Record<string, string>) {
+export async function pushImage(
+  repository: string,
+  files: Record<string, string>,
+) {
   const root = mkdtempSync(join(tmpdir(), 'slipway-'));
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
-    if (content.startsWith('-> ')) symlinkSync(content.slice(3), join(root, path));
+    if (content.startsWith('-> '))
+      symlinkSync(content.slice(3), join(root, path));
     else writeFileSync(join(root, path), content);
   }
   const tar = execFileSync('tar', ['-c', '-C', root, '.']);
   rmSync(root, { recursive: true });
-  const layer = await pushBlob(repository, 'application/vnd.oci.image.layer.v1.tar', tar);
-  const settings = { architecture: 'amd64', os: 'linux', rootfs: { type: 'layers', diff_ids: [layer.digest] } };
-  const config = await pushBlob(repository, 'application/vnd.oci.image.config.v1+json', Buffer.from(JSON.stringify(settings)));
+  const layer = await pushBlob(
+    repository,
+    'application/vnd.oci.image.layer.v1.tar',
+    tar,
+  );
+  const settings = {
+    architecture: 'amd64',
+    os: 'linux',
+    rootfs: { type: 'layers', diff_ids: [layer.digest] },
+  };
+  const config = await pushBlob(
+    repository,
+    'application/vnd.oci.image.config.v1+json',
+    Buffer.from(JSON.stringify(settings)),
+  );
   await call(`${repository}/manifests/1`, {
     method: 'PUT',
     headers: { 'content-type': MANIFEST },
-    body: JSON.stringify({ schemaVersion: 2, mediaType: MANIFEST, config, layers: [layer] }),
+    body: JSON.stringify({
+      schemaVersion: 2,
+      mediaType: MANIFEST,
+      config,
+      layers: [layer],
+    }),
   });
   return `${testCluster().registry}/${repository}:1`;
 }
 
 /** The paths in an image's top layer. */
 export async function listTopLayer(repository: string, reference: string) {
-  const manifest = await call(`${repository}/manifests/${reference}`, { headers: { accept: MANIFEST } });
+  const manifest = await call(`${repository}/manifests/${reference}`, {
+    headers: { accept: MANIFEST },
+  });
   const { digest, mediaType } = (await manifest.json()).layers.at(-1);
-  const input = Buffer.from(await (await call(`${repository}/blobs/${digest}`)).arrayBuffer());
+  const input = Buffer.from(
+    await (await call(`${repository}/blobs/${digest}`)).arrayBuffer(),
+  );
   const flags = mediaType.endsWith('gzip') ? '-tz' : '-t';
-  return execFileSync('tar', [flags], { input, encoding: 'utf8' }).trim().split('\n');
+  return execFileSync('tar', [flags], { input, encoding: 'utf8' })
+    .trim()
+    .split('\n');
 }
 
 /** The test cluster's registry behind a password, where pods can reach it. */
@@ -68,16 +108,26 @@ export class GuardedRegistry {
     const { username, password } = GuardedRegistry;
     if (this.isDown) {
       response.writeHead(503).end();
-    } else if (request.headers.authorization !== `Basic ${btoa(`${username}:${password}`)}`) {
-      response.writeHead(401, { 'www-authenticate': 'Basic realm="test"' }).end();
+    } else if (
+      request.headers.authorization !==
+      `Basic ${btoa(`${username}:${password}`)}`
+    ) {
+      response
+        .writeHead(401, { 'www-authenticate': 'Basic realm="test"' })
+        .end();
     } else {
       const { method, headers, url } = request;
-      const upstream = forward(`http://${testCluster().registry}${url}`, { method, headers }, answer =>
-        answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
+      const upstream = forward(
+        `http://${testCluster().registry}${url}`,
+        { method, headers },
+        answer =>
+          answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
       );
       request.pipe(upstream.on('error', () => response.destroy()));
     }
-  }).on('clientError', (_, socket) => socket.end('HTTP/1.1 400 Bad Request\r\n\r\n'));
+  }).on('clientError', (_, socket) =>
+    socket.end('HTTP/1.1 400 Bad Request\r\n\r\n'),
+  );
 
   async start() {
     const { hostAddress } = testCluster();

@@ -7,14 +7,24 @@ import { TestPortal } from '../__testUtils__/TestPortal';
 const EXAMPLES = resolve(__dirname, '../../../../examples/builders');
 const { KPACK_MANIFESTS } = process.env;
 // kpack's own CRD where it is at hand, and the demo's stand-in otherwise.
-const CRD = KPACK_MANIFESTS ? `${KPACK_MANIFESTS}/crds/kpack-clusterbuilder.yaml` : `${EXAMPLES}/clusterbuilder.crd.yaml`;
-const { status, ...sample } = parse(readFileSync(`${EXAMPLES}/sample-builder.yaml`, 'utf8'));
+const CRD = KPACK_MANIFESTS
+  ? `${KPACK_MANIFESTS}/crds/kpack-clusterbuilder.yaml`
+  : `${EXAMPLES}/clusterbuilder.crd.yaml`;
+const { status, ...sample } = parse(
+  readFileSync(`${EXAMPLES}/sample-builder.yaml`, 'utf8'),
+);
 
 const portal = TestPortal.forSuite();
 
 function setStatus(fields: object) {
   const patch = `--patch=${JSON.stringify({ status: fields })}`;
-  return kubectl(['patch', 'clusterbuilder/sample-builder', '--subresource=status', '--type=merge', patch]);
+  return kubectl([
+    'patch',
+    'clusterbuilder/sample-builder',
+    '--subresource=status',
+    '--type=merge',
+    patch,
+  ]);
 }
 
 function buildersWhen(holds: (list: any) => unknown) {
@@ -25,22 +35,54 @@ function buildersWhen(holds: (list: any) => unknown) {
 }
 
 it('says that kpack is missing, then follows a ClusterBuilder once it arrives', async () => {
-  await kubectl(['delete', 'crd/clusterbuilders.kpack.io', '--ignore-not-found']);
-  await buildersWhen(({ items, warnings }) => items.length === 0 && warnings.join() === 'kpack is not installed in cluster test.');
+  await kubectl([
+    'delete',
+    'crd/clusterbuilders.kpack.io',
+    '--ignore-not-found',
+  ]);
+  await buildersWhen(
+    ({ items, warnings }) =>
+      items.length === 0 &&
+      warnings.join() === 'kpack is not installed in cluster test.',
+  );
 
   // kpack's conversion webhook is not here to answer.
   const crd = parse(readFileSync(CRD, 'utf8'));
-  await kubectl(['create', '--filename=-'], { input: { ...crd, spec: { ...crd.spec, conversion: undefined } } });
-  await kubectl(['wait', '--for=condition=Established', 'crd/clusterbuilders.kpack.io']);
+  await kubectl(['create', '--filename=-'], {
+    input: { ...crd, spec: { ...crd.spec, conversion: undefined } },
+  });
+  await kubectl([
+    'wait',
+    '--for=condition=Established',
+    'crd/clusterbuilders.kpack.io',
+  ]);
   await kubectl(['create', '--filename=-'], { input: sample });
-  await buildersWhen(({ items }) => items[0]?.reason === 'ClusterBuilderNotReady');
+  await buildersWhen(
+    ({ items }) => items[0]?.reason === 'ClusterBuilderNotReady',
+  );
 
   await setStatus({ ...status, stack: { id: 'earlier' } });
   await buildersWhen(({ items }) => items[0]?.stacks[0]?.name === 'earlier');
   await setStatus(status);
-  expect(await buildersWhen(({ items }) => items[0]?.stacks[0]?.name === status.stack.id)).toMatchObject({
-    items: [{ name: 'sample-builder', ready: true, sample: true, buildpacks: { length: 4 } }],
+  expect(
+    await buildersWhen(
+      ({ items }) => items[0]?.stacks[0]?.name === status.stack.id,
+    ),
+  ).toMatchObject({
+    items: [
+      {
+        name: 'sample-builder',
+        ready: true,
+        sample: true,
+        buildpacks: { length: 4 },
+      },
+    ],
     warnings: [],
   });
-  await kubectl(['wait', `--namespace=${portal.systemNamespace}`, '--for=condition=Ready', 'builderinfos.slipway.dev/sample-builder']);
+  await kubectl([
+    'wait',
+    `--namespace=${portal.systemNamespace}`,
+    '--for=condition=Ready',
+    'builderinfos.slipway.dev/sample-builder',
+  ]);
 });

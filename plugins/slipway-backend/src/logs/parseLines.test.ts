@@ -10,7 +10,11 @@ async function* reads(...chunks: Array<string | Uint8Array | Error>) {
   }
 }
 
-async function textsOf(stream: AsyncIterable<Uint8Array>, hasEnded = true, texts: string[] = []) {
+async function textsOf(
+  stream: AsyncIterable<Uint8Array>,
+  hasEnded = true,
+  texts: string[] = [],
+) {
   for await (const lines of batchLines(parseLines(stream, { hasEnded }))) {
     texts.push(...lines.map(({ text }) => cutLine(text)));
   }
@@ -30,17 +34,23 @@ it('keeps an unterminated line only once the container has ended', async () => {
 });
 
 it("does not take the kubelet's excuse for the log", async () => {
-  await expect(textsOf(reads('unable to retrieve container logs for containerd://1'))).rejects.toMatchObject({ name: 'NotALogError' });
+  await expect(
+    textsOf(reads('unable to retrieve container logs for containerd://1')),
+  ).rejects.toMatchObject({ name: 'NotALogError' });
 });
 
 it('cuts an endless line, and goes on after it', async () => {
   const piece = 'x'.repeat(1 << 16);
-  const texts = await textsOf(reads(`${AT} `, ...Array(40).fill(piece), `\n${AT} next\n`));
+  const texts = await textsOf(
+    reads(`${AT} `, ...Array(40).fill(piece), `\n${AT} next\n`),
+  );
   expect(texts).toEqual([`${'x'.repeat(MAX_LINE_LENGTH)} [line cut]`, 'next']);
 });
 
 it('hands over what came before the stream broke', async () => {
   const texts: string[] = [];
-  await expect(textsOf(reads(`${AT} kept\n`, new Error('reset')), false, texts)).rejects.toThrow('reset');
+  await expect(
+    textsOf(reads(`${AT} kept\n`, new Error('reset')), false, texts),
+  ).rejects.toThrow('reset');
   expect(texts).toEqual(['kept']);
 });

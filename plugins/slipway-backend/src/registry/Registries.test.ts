@@ -21,16 +21,25 @@ async function serve(listener: RequestListener) {
   });
   servers.push(server);
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { host: `127.0.0.1:${(server.address() as AddressInfo).port}`, authorizations };
+  return {
+    host: `127.0.0.1:${(server.address() as AddressInfo).port}`,
+    authorizations,
+  };
 }
 
 /** A registry that takes tokens from one host, and keeps its blobs on another. */
 async function setUp(listed: { auth?: boolean; blobs?: boolean }) {
-  const auth = await serve((_, response) => response.end('{"token":"granted"}'));
+  const auth = await serve((_, response) =>
+    response.end('{"token":"granted"}'),
+  );
   const blobs = await serve((_, response) => response.end(CONFIG));
   const { host } = await serve(({ url, headers }, response) => {
     if (headers.authorization !== 'Bearer granted') {
-      response.writeHead(401, { 'www-authenticate': `Bearer realm="http://${auth.host}/token",service="test"` }).end();
+      response
+        .writeHead(401, {
+          'www-authenticate': `Bearer realm="http://${auth.host}/token",service="test"`,
+        })
+        .end();
     } else if (url!.includes('/blobs/')) {
       response.writeHead(307, { location: `http://${blobs.host}/blob` }).end();
     } else {
@@ -38,7 +47,12 @@ async function setUp(listed: { auth?: boolean; blobs?: boolean }) {
     }
   });
   registries = new Registries([
-    { host, insecure: true, authHosts: listed.auth ? [auth.host] : [], redirectHosts: listed.blobs ? [blobs.host] : [] },
+    {
+      host,
+      insecure: true,
+      authHosts: listed.auth ? [auth.host] : [],
+      redirectHosts: listed.blobs ? [blobs.host] : [],
+    },
   ]);
   const dockerConfig = JSON.stringify({
     auths: {
@@ -46,13 +60,17 @@ async function setUp(listed: { auth?: boolean; blobs?: boolean }) {
       [`${host}/team`]: { auth: btoa('team:specific') },
     },
   });
-  const find = (status = 200) => registries.findImage(`${host}/team/app:${status}`, { dockerConfig });
+  const find = (status = 200) =>
+    registries.findImage(`${host}/team/app:${status}`, { dockerConfig });
   return { auth, blobs, find };
 }
 
 it('gets a token, and follows a redirect without it', async () => {
   const { auth, blobs, find } = await setUp({ auth: true, blobs: true });
-  expect(await find()).toEqual({ digest: expect.stringMatching(/^sha256:\w{64}$/), labels: { made: 'here' } });
+  expect(await find()).toEqual({
+    digest: expect.stringMatching(/^sha256:\w{64}$/),
+    labels: { made: 'here' },
+  });
   expect(auth.authorizations[0]).toBe(`Basic ${btoa('team:specific')}`);
   expect(blobs.authorizations).toEqual([undefined]);
 });
@@ -70,7 +88,12 @@ it('contacts no token host, redirect host or registry that is not listed', async
   await registries.close();
   const second = await setUp({ auth: true });
   await expect(second.find()).rejects.toThrow('redirectHosts do not allow');
-  await expect(registries.findImage(`${second.blobs.host}/app:1`)).rejects.toThrow('is not in slipway.registries');
+  await expect(
+    registries.findImage(`${second.blobs.host}/app:1`),
+  ).rejects.toThrow('is not in slipway.registries');
 
-  expect([...first.auth.authorizations, ...second.blobs.authorizations]).toEqual([]);
+  expect([
+    ...first.auth.authorizations,
+    ...second.blobs.authorizations,
+  ]).toEqual([]);
 });

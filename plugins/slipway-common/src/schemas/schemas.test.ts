@@ -5,36 +5,70 @@ import { describeIssues, resolveParameters } from './parameters';
 import { pipelineSpecSchema } from './pipeline';
 
 const step = { name: 'only', script: 'true' };
-const outputImage = { registry: 'registry.example.com', repository: 'os', tag: '1' };
+const outputImage = {
+  registry: 'registry.example.com',
+  repository: 'os',
+  tag: '1',
+};
 
 it.each([
   [{}, 'steps: is required'],
   [{ steps: [step, step] }, 'steps[1].name: "only" is used twice'],
-  [{ steps: [{ ...step, command: ['true'] }] }, 'steps[0]: set either script or command'],
+  [
+    { steps: [{ ...step, command: ['true'] }] },
+    'steps[0]: set either script or command',
+  ],
   [{ steps: [step], timeout: '0s' }, 'timeout: must be longer than zero'],
-  [{ steps: [step], parameters: [{ name: 'a-b' }, { name: 'A_B' }] }, 'parameters[1].name: "A_B" is used twice'],
-  [{ steps: [step], parameters: [{ name: 'a', default: 'x', enum: ['y'] }] }, 'parameters[0].default: must be one of'],
+  [
+    { steps: [step], parameters: [{ name: 'a-b' }, { name: 'A_B' }] },
+    'parameters[1].name: "A_B" is used twice',
+  ],
+  [
+    { steps: [step], parameters: [{ name: 'a', default: 'x', enum: ['y'] }] },
+    'parameters[0].default: must be one of',
+  ],
 ])('refuses the Pipeline %j', (spec, message) => {
-  expect(describeIssues(issuesOf(pipelineSpecSchema.safeParse(spec).error!))).toContain(message);
+  expect(
+    describeIssues(issuesOf(pipelineSpecSchema.safeParse(spec).error!)),
+  ).toContain(message);
 });
 
 it.each([
   [{ iso: false }, 'iso: must be true'],
   [{ netboot: true }, 'netboot: is not a known field'],
-  [{ outputImage: { ...outputImage, repository: '' } }, 'outputImage.repository'],
-  [{ outputImage: { ...outputImage, username: 'ci' } }, 'username needs passwordSecretKeyRef'],
+  [
+    { outputImage: { ...outputImage, repository: '' } },
+    'outputImage.repository',
+  ],
+  [
+    { outputImage: { ...outputImage, username: 'ci' } },
+    'username needs passwordSecretKeyRef',
+  ],
 ])('refuses an OSArtifact with %j', (fields, message) => {
-  const { error } = osArtifactSpecSchema.safeParse({ imageName: 'os:1', ...fields });
+  const { error } = osArtifactSpecSchema.safeParse({
+    imageName: 'os:1',
+    ...fields,
+  });
   expect(describeIssues(issuesOf(error!))).toContain(message);
 });
 
 it('fills in defaults, keeps an empty value, and names what is wrong', () => {
-  const declared = [{ name: 'a', default: '1' }, { name: 'b', default: '2' }, { name: 'toString' }];
+  const declared = [
+    { name: 'a', default: '1' },
+    { name: 'b', default: '2' },
+    { name: 'toString' },
+  ];
   expect(resolveParameters(declared, { b: '', d: '4' })).toEqual({
     values: { a: '1', b: '' },
     issues: [
-      { path: 'parameters.d', message: expect.stringContaining('takes a, b, toString') },
-      { path: 'parameters.toString', message: expect.stringContaining('needs a value') },
+      {
+        path: 'parameters.d',
+        message: expect.stringContaining('takes a, b, toString'),
+      },
+      {
+        path: 'parameters.toString',
+        message: expect.stringContaining('needs a value'),
+      },
     ],
   });
 });

@@ -3,7 +3,11 @@ import { kernelModuleKind as kind } from './kernelModuleKind';
 import { resolveMapping } from './resolveMapping';
 import { selectKernels } from './selectKernels';
 
-const SIGN = { keySecret: { name: 'pair' }, certSecret: { name: 'pair' }, filesToSign: ['/opt/${KERNEL_FULL_VERSION}/a.ko'] };
+const SIGN = {
+  keySecret: { name: 'pair' },
+  certSecret: { name: 'pair' },
+  filesToSign: ['/opt/${KERNEL_FULL_VERSION}/a.ko'],
+};
 
 function specWith(fields: object = {}) {
   return kernelModuleSpecSchema.parse({
@@ -15,11 +19,24 @@ function specWith(fields: object = {}) {
 }
 
 function node(kernelVersion: string, fields: object = {}) {
-  return { name: 'n', labels: {}, taints: [], unschedulable: false, kernelVersion, architecture: 'amd64', ...fields };
+  return {
+    name: 'n',
+    labels: {},
+    taints: [],
+    unschedulable: false,
+    kernelVersion,
+    architecture: 'amd64',
+    ...fields,
+  };
 }
 
 function targets(fields: object, ...nodes: Array<ReturnType<typeof node>>) {
-  return kind.targets!({ name: 'mod', namespace: 'team', spec: specWith(fields), nodes });
+  return kind.targets!({
+    name: 'mod',
+    namespace: 'team',
+    spec: specWith(fields),
+    nodes,
+  });
 }
 
 function plan(fields: object, kernel = '6.1.0-1') {
@@ -35,32 +52,75 @@ function plan(fields: object, kernel = '6.1.0-1') {
 }
 
 describe('kernels', () => {
-  const tainted = (key: string, effect: string) => ({ taints: [{ key, value: 'v', effect }] });
+  const tainted = (key: string, effect: string) => ({
+    taints: [{ key, value: 'v', effect }],
+  });
 
   it.each([
-    ['a label that differs', { selector: { a: 'b' } }, { labels: { a: 'c' } }, 0],
+    [
+      'a label that differs',
+      { selector: { a: 'b' } },
+      { labels: { a: 'c' } },
+      0,
+    ],
     ['a cordon', {}, { unschedulable: true }, 0],
     ['a NoExecute taint', {}, tainted('gpu', 'NoExecute'), 0],
-    ['a taint tolerated for another value', { tolerations: [{ key: 'gpu', value: 'w' }] }, tainted('gpu', 'NoSchedule'), 0],
-    ['a tolerated taint', { tolerations: [{ key: 'gpu', operator: 'Exists' }] }, tainted('gpu', 'NoSchedule'), 1],
+    [
+      'a taint tolerated for another value',
+      { tolerations: [{ key: 'gpu', value: 'w' }] },
+      tainted('gpu', 'NoSchedule'),
+      0,
+    ],
+    [
+      'a tolerated taint',
+      { tolerations: [{ key: 'gpu', operator: 'Exists' }] },
+      tainted('gpu', 'NoSchedule'),
+      1,
+    ],
     ['a mere preference', {}, tainted('gpu', 'PreferNoSchedule'), 1],
-    ['disk pressure', {}, tainted('node.kubernetes.io/disk-pressure', 'NoSchedule'), 1],
+    [
+      'disk pressure',
+      {},
+      tainted('node.kubernetes.io/disk-pressure', 'NoSchedule'),
+      1,
+    ],
     ['only listed kernels wanted', { kernels: [] }, {}, 0],
   ])('of a node with %s', (_, spec, facts, count) => {
-    expect(selectKernels(specWith(spec), [node('6.1.0', facts)])).toHaveLength(count);
+    expect(selectKernels(specWith(spec), [node('6.1.0', facts)])).toHaveLength(
+      count,
+    );
   });
 
   it('are told apart by architecture, and not by a trailing plus', () => {
-    const nodes = [node('6.1.0+'), node('6.1.0'), node('6.1.0', { architecture: 'arm64' })];
-    expect(selectKernels(specWith({ selector: {}, kernels: [{ version: '6.1.0' }] }), nodes)).toEqual([
+    const nodes = [
+      node('6.1.0+'),
+      node('6.1.0'),
+      node('6.1.0', { architecture: 'arm64' }),
+    ];
+    expect(
+      selectKernels(
+        specWith({ selector: {}, kernels: [{ version: '6.1.0' }] }),
+        nodes,
+      ),
+    ).toEqual([
       { kernel: '6.1.0', architecture: 'amd64', nodes: 2 },
       { kernel: '6.1.0', architecture: 'arm64', nodes: 1 },
     ]);
   });
 
   it('each have their own problem', () => {
-    const nodes = [node('5.4.0'), node('6.1'), node('6.1.0'), node('6.2.0'), node('6.2.0', { architecture: 'arm64' })];
-    expect(targets({ kernelMappings: [{ regexp: '^6' }] }, ...nodes).map(({ problem }) => problem?.reason)).toEqual([
+    const nodes = [
+      node('5.4.0'),
+      node('6.1'),
+      node('6.1.0'),
+      node('6.2.0'),
+      node('6.2.0', { architecture: 'arm64' }),
+    ];
+    expect(
+      targets({ kernelMappings: [{ regexp: '^6' }] }, ...nodes).map(
+        ({ problem }) => problem?.reason,
+      ),
+    ).toEqual([
       'NoMapping',
       'InvalidKernel',
       undefined,
@@ -71,7 +131,18 @@ describe('kernels', () => {
 
   it("do not count another kernel's mapping as their input", () => {
     const inputsWith = (configMap: string) =>
-      targets({ kernelMappings: [{ literal: '5.4.0', build: { dockerfileConfigMap: { name: configMap } } }, { regexp: '.' }] }, node('6.1.0'))[0].inputs;
+      targets(
+        {
+          kernelMappings: [
+            {
+              literal: '5.4.0',
+              build: { dockerfileConfigMap: { name: configMap } },
+            },
+            { regexp: '.' },
+          ],
+        },
+        node('6.1.0'),
+      )[0].inputs;
     expect(inputsWith('one')).toEqual(inputsWith('two'));
   });
 });
@@ -82,19 +153,29 @@ describe('a mapping', () => {
       { regexp: '(?i)EL[[:digit:]]', containerImage: 'first:1' },
       { literal: '5.14.0.el9.x86_64', containerImage: 'second:1' },
     ];
-    expect(resolveMapping(specWith({ kernelMappings }), '5.14.0.el9.x86_64').containerImage).toBe('first:1');
+    expect(
+      resolveMapping(specWith({ kernelMappings }), '5.14.0.el9.x86_64')
+        .containerImage,
+    ).toBe('first:1');
   });
 
   it('lies over the defaults', () => {
     const arg = (name: string, value: string) => ({ name, value });
     const spec = specWith({
-      build: { dockerfileConfigMap: { name: 'default' }, buildArgs: [arg('A', '1'), arg('B', '1')], secrets: [{ name: 'one' }] },
+      build: {
+        dockerfileConfigMap: { name: 'default' },
+        buildArgs: [arg('A', '1'), arg('B', '1')],
+        secrets: [{ name: 'one' }],
+      },
       sign: SIGN,
       registryTLS: { insecure: true },
       kernelMappings: [
         {
           regexp: '.',
-          build: { buildArgs: [arg('B', '2')], secrets: [{ name: 'two' }, { name: 'one' }] },
+          build: {
+            buildArgs: [arg('B', '2')],
+            secrets: [{ name: 'two' }, { name: 'one' }],
+          },
           sign: { keySecret: { name: 'own' }, filesToSign: ['/b.ko'] },
           registryTLS: {},
         },
@@ -102,14 +183,25 @@ describe('a mapping', () => {
     });
     expect(resolveMapping(spec, '6.1.0')).toMatchObject({
       insecureRegistry: false,
-      build: { configMap: 'default', buildArgs: { A: '1', B: '2' }, secrets: ['one', 'two'] },
-      sign: { keySecret: 'own', certSecret: 'pair', filesToSign: [SIGN.filesToSign[0], '/b.ko'] },
+      build: {
+        configMap: 'default',
+        buildArgs: { A: '1', B: '2' },
+        secrets: ['one', 'two'],
+      },
+      sign: {
+        keySecret: 'own',
+        certSecret: 'pair',
+        filesToSign: [SIGN.filesToSign[0], '/b.ko'],
+      },
     });
   });
 
   it.each([
     [{ kernelMappings: [{ regexp: '(?<=6)' }] }, 'RE2'],
-    [{ kernelMappings: [{ regexp: '.', literal: '6' }] }, 'either literal or regexp'],
+    [
+      { kernelMappings: [{ regexp: '.', literal: '6' }] },
+      'either literal or regexp',
+    ],
     [{ sign: { ...SIGN, filesToSign: [] } }, 'filesToSign'],
     [{ sign: { ...SIGN, filesToSign: ['/opt/../key'] } }, 'must not hold'],
     [{ sign: { ...SIGN, keySecret: undefined } }, 'sign.keySecret'],
@@ -123,13 +215,29 @@ describe('a mapping', () => {
 
 describe('a plan', () => {
   it('has the safe kernel in tags, and the real one in paths and arguments', () => {
-    const build = { dockerfileConfigMap: { name: 'd' }, buildArgs: [{ name: 'KERNEL_VERSION', value: 'forged' }] };
-    const [building, signing] = plan({ build, sign: SIGN }, '5.14.0-1.aarch64+64k').phases;
+    const build = {
+      dockerfileConfigMap: { name: 'd' },
+      buildArgs: [{ name: 'KERNEL_VERSION', value: 'forged' }],
+    };
+    const [building, signing] = plan(
+      { build, sign: SIGN },
+      '5.14.0-1.aarch64+64k',
+    ).phases;
     const [compile, push] = building.steps;
 
     expect(building.nodeSelector).toEqual({ 'kubernetes.io/arch': 'arm64' });
-    expect(compile.args).toEqual(expect.arrayContaining(['KERNEL_VERSION=5.14.0-1.aarch64+64k', 'KERNEL_XYZ=5.14.0', 'MOD_NAME=mod']));
-    expect(push.args).toEqual([expect.stringMatching(/:5000\/team\/mod:5.14.0-1.aarch64_64k_unsigned_\w+$/)]);
+    expect(compile.args).toEqual(
+      expect.arrayContaining([
+        'KERNEL_VERSION=5.14.0-1.aarch64+64k',
+        'KERNEL_XYZ=5.14.0',
+        'MOD_NAME=mod',
+      ]),
+    );
+    expect(push.args).toEqual([
+      expect.stringMatching(
+        /:5000\/team\/mod:5.14.0-1.aarch64_64k_unsigned_\w+$/,
+      ),
+    ]);
     expect(signing.steps[0].args).toEqual([
       push.args![0],
       'registry.example.com:5000/team/mod:5.14.0-1.aarch64_64k',
@@ -138,7 +246,12 @@ describe('a plan', () => {
   });
 
   it('keeps the intermediate tag within 128 characters', () => {
-    const [{ steps }] = plan({ sign: SIGN, containerImage: `mod:${'t'.repeat(128)}` }).phases;
-    expect(String(steps[1].args![0]).split(':')[1].length).toBeLessThanOrEqual(128);
+    const [{ steps }] = plan({
+      sign: SIGN,
+      containerImage: `mod:${'t'.repeat(128)}`,
+    }).phases;
+    expect(String(steps[1].args![0]).split(':')[1].length).toBeLessThanOrEqual(
+      128,
+    );
   });
 });
