@@ -40,7 +40,7 @@ test('hello-driver has one signed module for each kernel', async ({
     await expect(page.getByRole('log')).toContainText('LD [M]  /src/hello.ko');
 
     const outputs = await page
-      .getByRole('table', { name: 'Outputs' })
+      .getByRole('list', { name: 'Outputs' })
       .innerText();
     expect(outputs).toContain(`/demo/hello-driver:${kernel}`);
     const folder = info.outputPath(kernel);

@@ -29,7 +29,7 @@ test('edge-os builds an ISO that boots with its cloud config', async ({
   ).toHaveAccessibleName('Pending');
   await expectRunToSucceed(page);
   await expect(page.getByRole('log')).toContainText('Pushed sha256:');
-  await expect(page.getByRole('table', { name: 'Outputs' })).toContainText(
+  await expect(page.getByRole('list', { name: 'Outputs' })).toContainText(
     '/demo/edge-os:',
   );
   await kubectl([

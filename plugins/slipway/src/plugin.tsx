@@ -17,7 +17,7 @@ const page = PageBlueprint.make({
   params: {
     path: '/slipway',
     title: 'Slipway',
-    icon: <BuildIcon />,
+    icon: <BuildIcon fontSize="inherit" />,
     routeRef: rootRouteRef,
     loader: () =>
       import('./components/Router').then(({ Router }) => <Router />),

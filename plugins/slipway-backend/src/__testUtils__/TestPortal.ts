@@ -59,7 +59,7 @@ function grant(
   ];
   return [
     { ...shared, kind, rules },
-    { ...shared, kind: `${kind}Binding`, roleRef: { kind, name }, subjects },
+    { ...shared, kind: `${kind}Binding`, roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind, name }, subjects },
   ];
 }
 

@@ -21,7 +21,7 @@ function BuildpacksTable({ groups }: Pick<Builder, 'groups'>): JSX.Element {
       <Table size="small" aria-label="Buildpacks">
         <TableHead>
           <TableRow>
-            <TableCell>Detection order</TableCell>
+            <TableCell>Group, in detection order</TableCell>
             <TableCell>Buildpack</TableCell>
             <TableCell>Version</TableCell>
           </TableRow>
@@ -30,9 +30,7 @@ function BuildpacksTable({ groups }: Pick<Builder, 'groups'>): JSX.Element {
           {groups.flatMap(({ buildpacks }, group) =>
             buildpacks.map(({ name, version, optional }, index) => (
               <TableRow key={`${group}/${index}`}>
-                {index === 0 && (
-                  <TableCell rowSpan={buildpacks.length}>{group + 1}</TableCell>
-                )}
+                <TableCell>{group + 1}</TableCell>
                 <TableCell>{optional ? `${name} (optional)` : name}</TableCell>
                 <TableCell>{version}</TableCell>
               </TableRow>

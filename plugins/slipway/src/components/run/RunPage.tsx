@@ -2,7 +2,7 @@ import { Progress } from '@backstage/core-components';
 import { useApi } from '@backstage/core-plugin-api';
 import Alert from '@material-ui/lab/Alert';
 import AlertTitle from '@material-ui/lab/AlertTitle';
-import type { Failure } from '@slipway/backstage-plugin-slipway-common';
+import { isFinished, type Failure } from '@slipway/backstage-plugin-slipway-common';
 import { useCallback } from 'react';
 import { useParams } from 'react-router-dom';
 import { slipwayApiRef } from '../../api';
@@ -41,8 +41,8 @@ function LiveRun({ id }: { id: string }): JSX.Element {
       {!read.allowed && <Alert severity="warning">{read.reason}</Alert>}
       {run.waiting && <Alert severity="info">{run.waiting.message}</Alert>}
       {run.failure && <FailureAlert failure={run.failure} />}
+      {isFinished(run.state) && <Outputs run={run} />}
       {run.phases.length > 0 && <PhasesCard run={run} />}
-      <Outputs run={run} />
     </Stack>
   );
 }
