@@ -59,7 +59,12 @@ function grant(
   ];
   return [
     { ...shared, kind, rules },
-    { ...shared, kind: `${kind}Binding`, roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind, name }, subjects },
+    {
+      ...shared,
+      kind: `${kind}Binding`,
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind, name },
+      subjects,
+    },
   ];
 }
 

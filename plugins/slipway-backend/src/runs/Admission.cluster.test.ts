@@ -102,7 +102,11 @@ it('closes a run that was deleted while no backend was up', async () => {
   await portal.logOf(id, 'run/hang', 'started');
 
   await portal.stop();
-  await portal.kubectl('delete', 'buildrun', name, '--cascade=foreground');
+  await portal.kubectl('delete', 'buildrun', name);
+  await waitFor(
+    'the pod to go',
+    async () => (await portal.childrenOf(id)).length === 0,
+  );
   await portal.start();
 
   expect(await portal.finished({ id })).toMatchObject({ state: 'Cancelled' });

@@ -7,7 +7,12 @@ export const MONOSPACE =
 /** Children one below the other. They may shrink, so a wide table scrolls by itself. */
 export function Stack({ children }: { children: ReactNode }): JSX.Element {
   return (
-    <Box fontFamily="fontFamily" display="grid" gridTemplateColumns="minmax(0, 1fr)" gridGap={16}>
+    <Box
+      fontFamily="fontFamily"
+      display="grid"
+      gridTemplateColumns="minmax(0, 1fr)"
+      gridGap={16}
+    >
       {children}
     </Box>
   );

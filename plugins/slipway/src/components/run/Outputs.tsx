@@ -16,7 +16,13 @@ interface OutputProps {
 
 function Output({ name, detail, digest, children }: OutputProps): JSX.Element {
   return (
-    <Box component="li" display="flex" alignItems="center" gridGap={16} py={0.5}>
+    <Box
+      component="li"
+      display="flex"
+      alignItems="center"
+      gridGap={16}
+      py={0.5}
+    >
       <Box flexGrow={1} minWidth={0}>
         <Typography variant="body2" style={{ overflowWrap: 'anywhere' }}>
           <strong>{name}</strong> · {detail}
@@ -34,7 +40,10 @@ function Output({ name, detail, digest, children }: OutputProps): JSX.Element {
 export function Outputs({ run }: { run: Run }): JSX.Element | null {
   const { files = [], images = [], artifact } = run.outputs ?? {};
   if (files.length + images.length === 0) return null;
-  const whyNoDownload = run.state === 'Succeeded' ? 'The namespace has no artifactRepository' : 'Not exported';
+  const whyNoDownload =
+    run.state === 'Succeeded'
+      ? 'The namespace has no artifactRepository'
+      : 'Not exported';
 
   return (
     <Card>
@@ -44,13 +53,30 @@ export function Outputs({ run }: { run: Run }): JSX.Element | null {
         </Typography>
         <Box component="ul" aria-label="Outputs" m={0} p={0}>
           {files.map(({ name, size, sha256 }) => (
-            <Output key={name} name={name} detail={formatSize(size)} digest={`sha256:${sha256}`}>
-              {artifact ? <DownloadButton runId={run.id} file={name} label="Download" /> : whyNoDownload}
+            <Output
+              key={name}
+              name={name}
+              detail={formatSize(size)}
+              digest={`sha256:${sha256}`}
+            >
+              {artifact ? (
+                <DownloadButton runId={run.id} file={name} label="Download" />
+              ) : (
+                whyNoDownload
+              )}
             </Output>
           ))}
           {images.map(({ reference, digest }) => (
-            <Output key={reference} name={reference} detail="image" digest={digest}>
-              <CopyTextButton text={`${reference}@${digest}`} aria-label={`Copy ${reference}`} />
+            <Output
+              key={reference}
+              name={reference}
+              detail="image"
+              digest={digest}
+            >
+              <CopyTextButton
+                text={`${reference}@${digest}`}
+                aria-label={`Copy ${reference}`}
+              />
             </Output>
           ))}
         </Box>

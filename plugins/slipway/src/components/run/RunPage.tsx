@@ -2,7 +2,10 @@ import { Progress } from '@backstage/core-components';
 import { useApi } from '@backstage/core-plugin-api';
 import Alert from '@material-ui/lab/Alert';
 import AlertTitle from '@material-ui/lab/AlertTitle';
-import { isFinished, type Failure } from '@slipway/backstage-plugin-slipway-common';
+import {
+  isFinished,
+  type Failure,
+} from '@slipway/backstage-plugin-slipway-common';
 import { useCallback } from 'react';
 import { useParams } from 'react-router-dom';
 import { slipwayApiRef } from '../../api';
