@@ -34,6 +34,10 @@ auth:
       ownershipEntityRefs: [user:default/guest, group:default/guests]
       dangerouslyAllowOutsideDevelopment: true
 
+events:
+  # The backend's shutdown waits for its own long poll of the event bus.
+  notifyTimeoutMs: 3000
+
 permission:
   enabled: true
 

@@ -70,12 +70,14 @@ export const slipwayPlugin = createBackendPlugin({
 
         const service = createSlipwayService({ ...deps, ...shared, clusters });
         deps.permissionsRegistry.addPermissions(slipwayPermissions);
-        httpRouter.use(createRouter({ service, httpAuth, logger }));
+        const stop = new AbortController();
+        httpRouter.use(
+          createRouter({ service, httpAuth, logger, stopping: stop.signal }),
+        );
         for (const path of COOKIE_PATHS) {
           httpRouter.addAuthPolicy({ path, allow: 'user-cookie' });
         }
 
-        const stop = new AbortController();
         const running = Promise.all(
           clusters.all.map(one => one.run(stop.signal)),
         );

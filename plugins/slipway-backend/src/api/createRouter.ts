@@ -25,6 +25,8 @@ export interface RouterOptions {
   service: SlipwayService;
   httpAuth: HttpAuthService;
   logger: LoggerService;
+  /** Aborts when the backend shuts down. */
+  stopping: AbortSignal;
 }
 
 const BUILD = '/v1/builds/:cluster/:namespace/:kind/:name';
@@ -43,6 +45,7 @@ export function createRouter({
   service,
   httpAuth,
   logger,
+  stopping,
 }: RouterOptions): Router {
   const router = PromiseRouter();
 
@@ -138,12 +141,15 @@ export function createRouter({
   router.get(`${RUN}/logs/:phase/:step`, async (req, res) => {
     const { id: runId, phase, step } = req.params;
     const { cursor, wait } = parseInput(readLogSchema, req.query);
-    const options = { cursor, waitMs: wait * 1000, signal: signalOf(res) };
+    const signal = AbortSignal.any([signalOf(res), stopping]);
+    const options = { cursor, waitMs: wait * 1000, signal };
     const page = await service.readLog(
       await originOf(req),
       { runId, phase, step },
       options,
     );
+    // A reader that asks again on the same connection would keep the backend from ending.
+    if (stopping.aborted) res.set('Connection', 'close');
     res.set('Cache-Control', 'no-store').json(page);
   });
 
