@@ -1,5 +1,4 @@
 import Anser from 'anser';
-import { memo } from 'react';
 
 // Lighter than a terminal's own, to be readable on the dark background.
 const COLOURS: Record<string, string> = {
@@ -14,11 +13,7 @@ const COLOURS: Record<string, string> = {
 };
 
 /** One line as a terminal would leave it: in colour, and only what follows the last carriage return. */
-export const AnsiText = memo(function AnsiText({
-  text,
-}: {
-  text: string;
-}): JSX.Element {
+export function AnsiText({ text }: { text: string }): JSX.Element {
   const shown = text.split('\r').filter(Boolean).at(-1) ?? '';
   const parts = Anser.ansiToJson(shown, {
     use_classes: true,
@@ -39,4 +34,4 @@ export const AnsiText = memo(function AnsiText({
       ))}
     </>
   );
-});
+}

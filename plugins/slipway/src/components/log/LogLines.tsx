@@ -64,11 +64,11 @@ export function LogLines({
   }
 
   return (
-    // eslint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
     <div
       ref={scroller}
       role="log"
       aria-label={label}
+      // eslint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
       tabIndex={0}
       className={classes.scroller}
       onScroll={onScroll}
