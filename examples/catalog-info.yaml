@@ -4,6 +4,7 @@ metadata:
   name: slipway-examples
 spec:
   targets:
+    - ./cloud-os/catalog-info.yaml
     - ./edge-os/catalog-info.yaml
     - ./fleet-ops/catalog-info.yaml
     - ./hello-driver/catalog-info.yaml

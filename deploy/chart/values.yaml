@@ -6,3 +6,6 @@ namespaces: []
 # of a Backstage that runs in this cluster:
 #   - { kind: ServiceAccount, name: backstage, namespace: backstage }
 additionalSubjects: []
+
+# Adds the rights that a cluster with `imageBuilder: openshift` needs.
+openshift: false

@@ -58,3 +58,5 @@ spec:
           name: hello-driver-signing
         filesToSign:
           - /opt/lib/modules/${KERNEL_FULL_VERSION}/hello.ko
+      verify:
+        kernelImage: registry.example.com/slipway/kernel:${KERNEL_FULL_VERSION}

@@ -2,6 +2,8 @@ export interface Config {
   slipway?: {
     /** The image that Slipway's own steps run in. Required once there is a cluster. */
     toolboxImage?: string;
+    /** For the AuroraBoot engine. Default: quay.io/kairos/auroraboot:v0.24.0. */
+    auroraBootImage?: string;
     /** For every step. Default: Kubernetes's own. */
     imagePullPolicy?: 'Always' | 'IfNotPresent' | 'Never';
     /** The work volume of a build that does not describe its own. */
@@ -35,6 +37,8 @@ export interface Config {
       caData?: string;
       /** @visibility secret */
       serviceAccountToken?: string;
+      /** What builds a KernelModule's Dockerfile. Default: buildah, in a pod. */
+      imageBuilder?: 'buildah' | 'openshift';
       /** Holds the Lease and the BuilderInfos. Default: slipway. */
       systemNamespace?: string;
       /** The only namespaces where builds run. */
@@ -52,8 +56,8 @@ export interface Config {
         artifactSecret?: string;
         /** The service accounts that a build may name. */
         serviceAccounts?: string[];
-        /** Extra privileges. No build kind needs any, so it must be empty. */
-        allow?: string[];
+        /** What may run in a privileged container: AuroraBoot, Slipway's own QEMU, or a user's exporter. */
+        allow?: Array<'auroraboot' | 'kvm' | 'privilegedSteps'>;
         /** Default: 10. */
         maxConcurrentRuns?: number;
         /** For the steps that run buildah, where the nodes' defaults stop it. */

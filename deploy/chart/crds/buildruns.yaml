@@ -339,6 +339,22 @@ spec:
                           digest:
                             type: string
                             pattern: ^sha256:[0-9a-f]{64}$
+                    commits:
+                      description: The commits that it built.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - repo
+                          - revision
+                          - commit
+                        properties:
+                          repo:
+                            type: string
+                          revision:
+                            type: string
+                          commit:
+                            type: string
                 conditions:
                   type: array
                   items:

@@ -68,6 +68,11 @@ spec:
                     - OnChange
                     - OnCreate
                     - Manual
+                pollInterval:
+                  description: How often to look whether a source's tag or branch has moved.
+                  type: string
+                  maxLength: 24
+                  pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
                 timeout:
                   description: "How long a run may take. Default: `1h`."
                   type: string
@@ -278,6 +283,43 @@ spec:
                                 maxLength: 253
                                 description: Its name, in the build's namespace.
                                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          git:
+                            description: A repository to build instead.
+                            type: object
+                            required:
+                              - repo
+                            properties:
+                              repo:
+                                type: string
+                                maxLength: 512
+                                description: Its HTTP or HTTPS address.
+                                pattern: ^https?:\/\/[^\s@/]+\/[^\s?#]*$
+                              revision:
+                                description: "A branch, tag or whole commit id. Default: `HEAD`."
+                                type: string
+                                maxLength: 255
+                                pattern: ^[A-Za-z0-9_][-A-Za-z0-9_./+]*$
+                              secretRef:
+                                description: A Secret with `username` and `password`.
+                                type: object
+                                required:
+                                  - name
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    description: Its name, in the build's namespace.
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              contextDir:
+                                description: "Default: the repository's root."
+                                type: string
+                                maxLength: 1024
+                                pattern: ^[^/]
+                              dockerfile:
+                                description: "From `contextDir`. Default: `Dockerfile`."
+                                type: string
+                                maxLength: 1024
+                                pattern: ^[^/]
                           buildArgs:
                             description: Build arguments. A mapping's override the defaults by name.
                             maxItems: 100
@@ -352,6 +394,22 @@ spec:
                             type: string
                             maxLength: 512
                             pattern: ^[^-\s][^\s]*$
+                      verify:
+                        description: Load it in QEMU before it is published.
+                        type: object
+                        required:
+                          - kernelImage
+                        properties:
+                          kernelImage:
+                            type: string
+                            maxLength: 512
+                            description: An image that holds the kernel, and any modules that this one needs.
+                            pattern: ^[^-\s][^\s]*$
+                          timeout:
+                            description: "For the boot. Default: `5m`."
+                            type: string
+                            maxLength: 24
+                            pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
                       registryTLS:
                         description: How steps reach `containerImage`'s registry.
                         type: object
@@ -382,6 +440,43 @@ spec:
                           maxLength: 253
                           description: Its name, in the build's namespace.
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    git:
+                      description: A repository to build instead.
+                      type: object
+                      required:
+                        - repo
+                      properties:
+                        repo:
+                          type: string
+                          maxLength: 512
+                          description: Its HTTP or HTTPS address.
+                          pattern: ^https?:\/\/[^\s@/]+\/[^\s?#]*$
+                        revision:
+                          description: "A branch, tag or whole commit id. Default: `HEAD`."
+                          type: string
+                          maxLength: 255
+                          pattern: ^[A-Za-z0-9_][-A-Za-z0-9_./+]*$
+                        secretRef:
+                          description: A Secret with `username` and `password`.
+                          type: object
+                          required:
+                            - name
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              description: Its name, in the build's namespace.
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        contextDir:
+                          description: "Default: the repository's root."
+                          type: string
+                          maxLength: 1024
+                          pattern: ^[^/]
+                        dockerfile:
+                          description: "From `contextDir`. Default: `Dockerfile`."
+                          type: string
+                          maxLength: 1024
+                          pattern: ^[^/]
                     buildArgs:
                       description: Build arguments. A mapping's override the defaults by name.
                       maxItems: 100
@@ -456,6 +551,22 @@ spec:
                       type: string
                       maxLength: 512
                       pattern: ^[^-\s][^\s]*$
+                verify:
+                  description: Load it in QEMU before it is published.
+                  type: object
+                  required:
+                    - kernelImage
+                  properties:
+                    kernelImage:
+                      type: string
+                      maxLength: 512
+                      description: An image that holds the kernel, and any modules that this one needs.
+                      pattern: ^[^-\s][^\s]*$
+                    timeout:
+                      description: "For the boot. Default: `5m`."
+                      type: string
+                      maxLength: 24
+                      pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
                 registryTLS:
                   description: How steps reach `containerImage`'s registry.
                   type: object
@@ -475,6 +586,23 @@ spec:
                   type: string
                   maxLength: 1024
                   pattern: ^\/[^\n]*$
+                cache:
+                  description: Keep each kernel's layers on a volume, for its next build.
+                  type: object
+                  properties:
+                    size:
+                      description: "Default: `slipway.defaultVolume`."
+                      x-kubernetes-int-or-string: true
+                      anyOf:
+                        - type: integer
+                        - type: string
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                      minimum: 0
+                    storageClassName:
+                      description: Its class.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 imageRepoSecret:
                   description: A Docker config Secret for `containerImage`.
                   type: object
@@ -590,6 +718,42 @@ spec:
                         type: string
                       digest:
                         type: string
+                      sources:
+                        description: The images that the run started from.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - reference
+                            - digest
+                          properties:
+                            reference:
+                              type: string
+                            digest:
+                              type: string
+                              pattern: ^sha256:[0-9a-f]{64}$
+                      commits:
+                        description: The commits that it built.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - repo
+                            - revision
+                            - commit
+                          properties:
+                            repo:
+                              type: string
+                            revision:
+                              type: string
+                            commit:
+                              type: string
+                      pollProblem:
+                        description: Why a source or the image could not be looked up.
+                        type: string
+                      wasMissing:
+                        description: The image vanished, and has not been seen since.
+                        type: boolean
                 conditions:
                   type: array
                   items:
@@ -628,6 +792,8 @@ spec:
                       - architecture
                       - nodes
                       - state
+                      - signed
+                      - verified
                       - message
                     properties:
                       version:
@@ -647,7 +813,17 @@ spec:
                           - Pending
                           - Building
                           - Signing
+                          - Verifying
                           - Ready
+                          - Prebuilt
+                          - Missing
+                          - Unmapped
                           - Error
+                      signed:
+                        type: boolean
+                        description: Slipway signed that image.
+                      verified:
+                        type: boolean
+                        description: Its module loaded in QEMU.
                       message:
                         type: string

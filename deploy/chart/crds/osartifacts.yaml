@@ -58,8 +58,9 @@ spec:
               type: object
             spec:
               type: object
-              required:
-                - imageName
+              x-kubernetes-validations:
+                - rule: has(self.imageName) != has(self.dockerfile)
+                  message: set either imageName or dockerfile
               properties:
                 runPolicy:
                   description: "When a run starts by itself: whenever an input changes, once, or never."
@@ -68,6 +69,11 @@ spec:
                     - OnChange
                     - OnCreate
                     - Manual
+                pollInterval:
+                  description: How often to look whether a source's tag or branch has moved.
+                  type: string
+                  maxLength: 24
+                  pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
                 timeout:
                   description: "How long a run may take. Default: `1h`."
                   type: string
@@ -215,23 +221,92 @@ spec:
                         description: Its name, in the build's namespace.
                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 imageName:
+                  description: "The root filesystem: an image with a kernel."
                   type: string
                   maxLength: 512
-                  description: "The root filesystem: an image with a kernel and live-boot."
                   pattern: ^[^-\s][^\s]*$
+                dockerfile:
+                  description: The text of a Dockerfile that builds that image.
+                  type: string
+                  minLength: 1
+                  maxLength: 32768
+                contextRef:
+                  description: A ConfigMap whose keys are the Dockerfile's context.
+                  type: object
+                  required:
+                    - name
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: Its name, in the build's namespace.
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                buildArgs:
+                  description: The Dockerfile's build arguments.
+                  maxItems: 100
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - value
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 253
+                        pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                      value:
+                        type: string
+                        maxLength: 4096
                 engine:
-                  description: "How the media are made. Default: `Live`."
+                  description: "`Live`, the default, or `AuroraBoot` for Kairos images."
                   type: string
                   enum:
                     - Live
-                iso:
-                  description: "Make an ISO that boots on BIOS and UEFI. Default: `true`."
-                  type: boolean
-                  x-kubernetes-validations:
-                    - rule: self
-                      message: "must be true: an ISO is the only output"
+                    - AuroraBoot
+                arch:
+                  description: "Default: `amd64`, or `arm64` with `model`."
+                  type: string
+                  enum:
+                    - amd64
+                    - arm64
+                model:
+                  description: Make a disk for this board, with AuroraBoot.
+                  type: string
+                  enum:
+                    - rpi3
+                    - rpi4
+                    - rpi5
+                bundles:
+                  description: Images laid over the base, in order.
+                  maxItems: 8
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 512
+                    pattern: ^[^-\s][^\s]*$
+                fileBundles:
+                  description: Images saved as `/<name>.tar` in the root filesystem, by name.
+                  type: object
+                  additionalProperties:
+                    type: string
+                    maxLength: 512
+                    pattern: ^[^-\s][^\s]*$
+                osRelease:
+                  description: Replaces `/etc/os-release`.
+                  type: string
+                  minLength: 1
+                  maxLength: 32768
+                grubConfig:
+                  description: Replaces GRUB's menu.
+                  type: string
+                  minLength: 1
+                  maxLength: 32768
                 cloudConfigRef:
-                  description: A Secret with the cloud config to put on the ISO.
+                  description: A Secret with the cloud config to put on the media.
                   type: object
                   required:
                     - name
@@ -246,8 +321,57 @@ spec:
                       type: string
                       maxLength: 253
                       pattern: ^[-._a-zA-Z0-9]+$
+                iso:
+                  description: "Make an ISO. Default: only if no other output is asked for."
+                  type: boolean
+                cloudImage:
+                  description: Make a raw disk.
+                  type: boolean
+                azureImage:
+                  description: Make a fixed VHD.
+                  type: boolean
+                gceImage:
+                  description: Make an archive for Compute Engine.
+                  type: boolean
+                netboot:
+                  description: Make netboot files and an iPXE script.
+                  type: boolean
+                netbootURL:
+                  description: "Where they will be served. Default: the script's own folder."
+                  type: string
+                  maxLength: 512
+                  pattern: ^https?:\/\/\S+$
+                diskSize:
+                  description: "The whole disk, in MiB. Default: what is needed, in whole GiB."
+                  x-kubernetes-int-or-string: true
+                  anyOf:
+                    - type: integer
+                    - type: string
+                  pattern: ^[1-9][0-9]{0,7}$
+                  minimum: 0
+                  exclusiveMinimum: true
+                verify:
+                  description: Boot the ISO and the disk in QEMU before anything is exported.
+                  type: object
+                  properties:
+                    expect:
+                      description: "Text that the serial console must show. Default: `login:`."
+                      type: string
+                      maxLength: 200
+                      pattern: ^[^\n]+$
+                    firmware:
+                      description: "Default: `bios`."
+                      type: string
+                      enum:
+                        - bios
+                        - uefi
+                    timeout:
+                      description: "For each boot. Default: `10m`."
+                      type: string
+                      maxLength: 24
+                      pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
                 outputImage:
-                  description: An image to push, with the ISO and its checksum in `/build`.
+                  description: An image to push, with the media in `/build`.
                   type: object
                   required:
                     - registry
@@ -297,6 +421,355 @@ spec:
                           maxLength: 253
                           description: The key that holds the value.
                           pattern: ^[-._a-zA-Z0-9]+$
+                systemImage:
+                  description: An image to push, of the finished root filesystem.
+                  type: object
+                  required:
+                    - registry
+                    - repository
+                    - tag
+                  x-kubernetes-validations:
+                    - rule: "!has(self.username) || has(self.passwordSecretKeyRef)"
+                      message: username needs passwordSecretKeyRef
+                  properties:
+                    registry:
+                      type: string
+                      minLength: 1
+                      maxLength: 255
+                      description: A host, with its port if it has one.
+                      pattern: ^\S+$
+                    repository:
+                      type: string
+                      minLength: 1
+                      maxLength: 255
+                      description: The path below that host.
+                      pattern: ^\S+$
+                    tag:
+                      type: string
+                      minLength: 1
+                      maxLength: 255
+                      description: May use `${RUN_NUMBER}` and parameters.
+                      pattern: ^\S+$
+                    username:
+                      description: Who pushes.
+                      type: string
+                      minLength: 1
+                      maxLength: 255
+                    passwordSecretKeyRef:
+                      description: That user's password. Without `username`, a whole Docker config.
+                      type: object
+                      required:
+                        - name
+                        - key
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          description: Its name, in the build's namespace.
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        key:
+                          type: string
+                          maxLength: 253
+                          description: The key that holds the value.
+                          pattern: ^[-._a-zA-Z0-9]+$
+                exporters:
+                  description: Jobs that get the media, one after the other.
+                  maxItems: 10
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - template
+                    properties:
+                      backoffLimit:
+                        description: "Default: 0."
+                        type: integer
+                        minimum: 0
+                        maximum: 10
+                      completions:
+                        description: Run one after the other.
+                        type: integer
+                        minimum: 1
+                        maximum: 10
+                      template:
+                        type: object
+                        required:
+                          - spec
+                        properties:
+                          spec:
+                            type: object
+                            required:
+                              - containers
+                            properties:
+                              restartPolicy:
+                                type: string
+                                enum:
+                                  - Never
+                              serviceAccountName:
+                                description: "Default: the build's."
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              initContainers:
+                                maxItems: 5
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                    - name
+                                    - image
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                    image:
+                                      type: string
+                                      maxLength: 512
+                                      pattern: ^[^-\s][^\s]*$
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                    args:
+                                      type: array
+                                      items:
+                                        type: string
+                                    env:
+                                      maxItems: 100
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                          - name
+                                        x-kubernetes-validations:
+                                          - rule: "!(has(self.value) && has(self.valueFrom))"
+                                            message: set either value or valueFrom
+                                        properties:
+                                          name:
+                                            type: string
+                                            maxLength: 253
+                                            description: The variable's name.
+                                            pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                                          value:
+                                            description: Its value. `$(NAME)` expands a parameter or an earlier one.
+                                            type: string
+                                            maxLength: 32768
+                                          valueFrom:
+                                            description: Where to read its value.
+                                            type: object
+                                            x-kubernetes-validations:
+                                              - rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
+                                                message: set either secretKeyRef or configMapKeyRef
+                                            properties:
+                                              secretKeyRef:
+                                                description: "A Secret labelled `slipway.dev/secret: build`."
+                                                type: object
+                                                required:
+                                                  - name
+                                                  - key
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                    maxLength: 253
+                                                    description: Its name, in the build's namespace.
+                                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                                  key:
+                                                    type: string
+                                                    maxLength: 253
+                                                    description: The key that holds the value.
+                                                    pattern: ^[-._a-zA-Z0-9]+$
+                                              configMapKeyRef:
+                                                description: A ConfigMap.
+                                                type: object
+                                                required:
+                                                  - name
+                                                  - key
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                    maxLength: 253
+                                                    description: Its name, in the build's namespace.
+                                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                                  key:
+                                                    type: string
+                                                    maxLength: 253
+                                                    description: The key that holds the value.
+                                                    pattern: ^[-._a-zA-Z0-9]+$
+                                    workingDir:
+                                      type: string
+                                    volumeMounts:
+                                      maxItems: 20
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                          - name
+                                          - mountPath
+                                        properties:
+                                          name:
+                                            type: string
+                                            maxLength: 63
+                                            description: One of `volumes`, or `artifacts`.
+                                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                          mountPath:
+                                            type: string
+                                            pattern: ^\/
+                                          readOnly:
+                                            type: boolean
+                                    securityContext:
+                                      type: object
+                                      properties:
+                                        privileged:
+                                          description: Only where the namespace allows `privilegedSteps`.
+                                          type: boolean
+                              containers:
+                                minItems: 1
+                                maxItems: 1
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                    - name
+                                    - image
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                    image:
+                                      type: string
+                                      maxLength: 512
+                                      pattern: ^[^-\s][^\s]*$
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                    args:
+                                      type: array
+                                      items:
+                                        type: string
+                                    env:
+                                      maxItems: 100
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                          - name
+                                        x-kubernetes-validations:
+                                          - rule: "!(has(self.value) && has(self.valueFrom))"
+                                            message: set either value or valueFrom
+                                        properties:
+                                          name:
+                                            type: string
+                                            maxLength: 253
+                                            description: The variable's name.
+                                            pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                                          value:
+                                            description: Its value. `$(NAME)` expands a parameter or an earlier one.
+                                            type: string
+                                            maxLength: 32768
+                                          valueFrom:
+                                            description: Where to read its value.
+                                            type: object
+                                            x-kubernetes-validations:
+                                              - rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
+                                                message: set either secretKeyRef or configMapKeyRef
+                                            properties:
+                                              secretKeyRef:
+                                                description: "A Secret labelled `slipway.dev/secret: build`."
+                                                type: object
+                                                required:
+                                                  - name
+                                                  - key
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                    maxLength: 253
+                                                    description: Its name, in the build's namespace.
+                                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                                  key:
+                                                    type: string
+                                                    maxLength: 253
+                                                    description: The key that holds the value.
+                                                    pattern: ^[-._a-zA-Z0-9]+$
+                                              configMapKeyRef:
+                                                description: A ConfigMap.
+                                                type: object
+                                                required:
+                                                  - name
+                                                  - key
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                    maxLength: 253
+                                                    description: Its name, in the build's namespace.
+                                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                                  key:
+                                                    type: string
+                                                    maxLength: 253
+                                                    description: The key that holds the value.
+                                                    pattern: ^[-._a-zA-Z0-9]+$
+                                    workingDir:
+                                      type: string
+                                    volumeMounts:
+                                      maxItems: 20
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                          - name
+                                          - mountPath
+                                        properties:
+                                          name:
+                                            type: string
+                                            maxLength: 63
+                                            description: One of `volumes`, or `artifacts`.
+                                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                          mountPath:
+                                            type: string
+                                            pattern: ^\/
+                                          readOnly:
+                                            type: boolean
+                                    securityContext:
+                                      type: object
+                                      properties:
+                                        privileged:
+                                          description: Only where the namespace allows `privilegedSteps`.
+                                          type: boolean
+                              volumes:
+                                maxItems: 20
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                    - name
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                    configMap:
+                                      type: object
+                                      required:
+                                        - name
+                                      properties:
+                                        name:
+                                          type: string
+                                          maxLength: 253
+                                          description: Its name, in the build's namespace.
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                    secret:
+                                      type: object
+                                      required:
+                                        - secretName
+                                      properties:
+                                        secretName:
+                                          type: string
+                                          maxLength: 253
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                    emptyDir:
+                                      type: object
                 volume:
                   description: "The work volume. Default: `slipway.defaultVolume`."
                   type: object
@@ -305,7 +778,7 @@ spec:
                       message: set either size or resources, not both
                   properties:
                     size:
-                      description: Room for the unpacked image and the ISO.
+                      description: Room for the unpacked image and the media.
                       x-kubernetes-int-or-string: true
                       anyOf:
                         - type: integer
@@ -450,6 +923,42 @@ spec:
                         type: string
                       digest:
                         type: string
+                      sources:
+                        description: The images that the run started from.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - reference
+                            - digest
+                          properties:
+                            reference:
+                              type: string
+                            digest:
+                              type: string
+                              pattern: ^sha256:[0-9a-f]{64}$
+                      commits:
+                        description: The commits that it built.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - repo
+                            - revision
+                            - commit
+                          properties:
+                            repo:
+                              type: string
+                            revision:
+                              type: string
+                            commit:
+                              type: string
+                      pollProblem:
+                        description: Why a source or the image could not be looked up.
+                        type: string
+                      wasMissing:
+                        description: The image vanished, and has not been seen since.
+                        type: boolean
                 conditions:
                   type: array
                   items:

@@ -424,6 +424,42 @@ spec:
                         type: string
                       digest:
                         type: string
+                      sources:
+                        description: The images that the run started from.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - reference
+                            - digest
+                          properties:
+                            reference:
+                              type: string
+                            digest:
+                              type: string
+                              pattern: ^sha256:[0-9a-f]{64}$
+                      commits:
+                        description: The commits that it built.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - repo
+                            - revision
+                            - commit
+                          properties:
+                            repo:
+                              type: string
+                            revision:
+                              type: string
+                            commit:
+                              type: string
+                      pollProblem:
+                        description: Why a source or the image could not be looked up.
+                        type: string
+                      wasMissing:
+                        description: The image vanished, and has not been seen since.
+                        type: boolean
                 conditions:
                   type: array
                   items:

@@ -144,3 +144,34 @@
     - list
     - watch
 {{- end }}
+
+{{- define "slipway.rules.openshiftBuilds" -}}
+- apiGroups:
+    - build.openshift.io
+  resources:
+    - builds
+  verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+- apiGroups:
+    - build.openshift.io
+  resources:
+    - builds/docker
+  verbs:
+    - create
+{{- end }}
+
+{{- define "slipway.rules.driverToolkit" -}}
+- apiGroups:
+    - image.openshift.io
+  resources:
+    - imagestreams
+  resourceNames:
+    - driver-toolkit
+  verbs:
+    - get
+{{- end }}

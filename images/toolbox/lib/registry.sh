@@ -75,4 +75,14 @@ push_image() {
   say "Pushed $PUSHED_DIGEST"
 }
 
+# Reports the images that slipway-build-image started from, so that they can be polled.
+report_base_images() {
+  local reference
+  while read -r reference; do
+    if run_skopeo inspect --raw "docker://$reference" >"$TOOL_CONFIG/manifest" </dev/null; then
+      report_image sources "$reference" "$(digest_of "$TOOL_CONFIG/manifest")"
+    fi
+  done < <(head -n 8 "$1/base-images")
+}
+
 digest_of() { printf 'sha256:%s' "$(sha256sum <"$1" | cut -d' ' -f1)"; }

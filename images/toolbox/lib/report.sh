@@ -1,30 +1,37 @@
 # shellcheck shell=bash
 # How a step talks to Slipway: one JSON document in its termination log.
 
-REPORT_FILE=${SLIPWAY_REPORT_FILE:-/dev/termination-log}
+REPORT='{}'
 
 say() { printf '==> %s\n' "$*"; }
 
-# report JQ_ARGUMENT...: writes what `jq --null-input` makes of the arguments.
-report() { jq --null-input --compact-output "$@" >"$REPORT_FILE"; }
-
-# fail REASON MESSAGE HINT
-fail() {
-  printf 'Error: %s\n%s\n' "$2" "$3" >&2
-  # shellcheck disable=SC2016 # These are jq's variables.
-  report --arg reason "$1" --arg message "$2" --arg hint "$3" \
-    '{failure: {$reason, message: $message[:900], $hint}}'
-  exit 1
+# add_output FIELD JSON: adds an item to one of the report's lists, or sets its artifact.
+add_output() {
+  REPORT=$(jq --compact-output --arg field "$1" --argjson item "$2" \
+    'if $field == "artifact" then .artifact = $item else .[$field] += [$item] end' <<<"$REPORT")
+  printf '%s' "$REPORT" >/dev/termination-log
 }
 
 # report_image FIELD REFERENCE DIGEST
 report_image() {
-  # shellcheck disable=SC2016 # These are jq's variables.
-  report --arg field "$1" --arg reference "$2" --arg digest "$3" \
-    '{$reference, $digest} | {($field): (if $field == "artifact" then . else [.] end)}'
+  add_output "$1" "$(jq --null-input --arg reference "$2" --arg digest "$3" '{$reference, $digest}')"
+}
+
+# fail REASON MESSAGE HINT
+fail() {
+  printf 'Error: %s\n%s\n' "$2" "$3" >&2
+  jq --null-input --compact-output --arg reason "$1" --arg message "$2" --arg hint "$3" \
+    '{failure: {$reason, message: $message[:900], $hint}}' >/dev/termination-log
+  exit 1
 }
 
 # Succeeds if PATH, with every link followed, stays inside ROOT: is_inside ROOT PATH
 is_inside() {
   [[ $(realpath --canonicalize-missing -- "$2") == "$(realpath -- "$1")"/* ]]
+}
+
+# A user's Dockerfile ran beside this folder, and a link in it could lead to this step's credentials.
+require_plain_folder() {
+  [[ -d $1 && -z $(find "$1" ! -type f ! -type d -print -quit) ]] ||
+    fail UnsafeImage 'The built image is not a plain OCI layout.' 'Write nothing to /workspace from the Dockerfile.'
 }

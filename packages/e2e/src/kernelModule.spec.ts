@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { kubectl, testCluster } from '@slipway/dev-cluster';
+import { addKernelNode, kubectl, testCluster } from '@slipway/dev-cluster';
 import { expectRunToSucceed, openBuilds, stepButton, test } from './portal';
 
 async function unpackImage(repository: string, digest: string, folder: string) {
@@ -33,8 +33,13 @@ test('hello-driver has one signed module for each kernel', async ({
       .getByRole('link')
       .click();
     await expectRunToSucceed(page);
+    await stepButton(page, 'verify', 'load').click();
+    await expect(page.getByRole('log')).toContainText(`Running ${kernel}`);
     await expect(page.getByRole('log')).toContainText(
-      'hello.ko as Slipway demo',
+      'kernel says: hello: loaded',
+    );
+    await expect(page.getByRole('log')).toContainText(
+      'The signature is by subject=CN = Slipway demo',
     );
     await stepButton(page, 'build', 'compile').click();
     await expect(page.getByRole('log')).toContainText('LD [M]  /src/hello.ko');
@@ -67,4 +72,44 @@ test('hello-driver has one signed module for each kernel', async ({
   ]);
   await expect(page.getByText('All 2 targets are built.')).toBeVisible();
   await expect(runs).toHaveCount(2);
+});
+
+test('hello-driver shows its coverage, offers a KMM Module, and takes any kernel', async ({
+  page,
+}) => {
+  const { kernels } = testCluster();
+  await addKernelNode({
+    name: 'unmapped',
+    kernelVersion: '5.14.0-1.el9.x86_64',
+    labels: { 'slipway.dev/example': 'hello-driver' },
+  });
+  await openBuilds(page, 'hello-driver');
+  const rows = page
+    .getByRole('table', { name: 'Coverage' })
+    .locator('tbody tr');
+  await expect(rows).toHaveText([
+    /^5\.14.*No mapping.*No kernel mapping fits/,
+    ...kernels.map(kernel => new RegExp(`^${kernel}amd641BuiltSignedVerified`)),
+  ]);
+  await kubectl(['delete', 'node', 'unmapped']);
+
+  await page.getByRole('button', { name: 'Load with KMM' }).click();
+  await expect(page.getByRole('dialog')).toContainText(
+    `literal: ${kernels[1]}`,
+  );
+  await page.getByRole('button', { name: 'Close' }).click();
+
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await page.getByLabel('Target').selectOption('Another kernel');
+  await page.getByLabel('Kernel version').fill('7.0.0-next');
+  await page.getByRole('button', { name: 'Start' }).click();
+  await expect(page.getByRole('dialog')).toContainText(
+    'No kernel mapping fits 7.0.0-next',
+  );
+  await page.getByLabel('Kernel version').fill('7.0.0-1-amd64');
+  await page.getByRole('button', { name: 'Start' }).click();
+  // The demo has no headers for it.
+  await expect(page.getByRole('log')).toContainText(
+    'kernel-build:7.0.0-1-amd64',
+  );
 });

@@ -55,3 +55,28 @@ test('edge-os builds an ISO that boots with its cloud config', async ({
     }),
   ]);
 });
+
+test('cloud-os is booted as an ISO and as a disk before it is exported', async ({
+  page,
+}) => {
+  await openBuilds(page, 'cloud-os');
+  await startRun(page);
+  await expectRunToSucceed(page);
+
+  for (const medium of ['iso', 'disk']) {
+    await stepButton(page, 'verify', medium).click();
+    await expect(page.getByRole('log')).toContainText('PRETTY_NAME="Cloud OS"');
+    await expect(page.getByRole('log')).toContainText(
+      'The console shows "login:"',
+    );
+  }
+  await expect(
+    page.getByRole('list', { name: 'Outputs' }).locator('strong'),
+  ).toHaveText([
+    'cloud-os.iso',
+    'cloud-os.iso.sha256',
+    'cloud-os.raw',
+    'cloud-os.raw.sha256',
+    /\/demo\/cloud-os-system:\d+$/,
+  ]);
+});

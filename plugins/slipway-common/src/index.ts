@@ -9,3 +9,4 @@ export * from './constants';
 export * from './duration';
 export * from './permissions';
 export * from './schemas';
+export { toKmmModule } from './kmmModule';

@@ -6,7 +6,7 @@ import type {
   TargetStatus,
 } from '@slipway/backstage-plugin-slipway-common';
 import type { z } from 'zod';
-import type { RunPlan } from './plan';
+import type { Privilege, RunPlan } from './plan';
 
 /**
  * A kind of build: a schema and pure functions. It gets no client; the core
@@ -36,6 +36,7 @@ export interface BuildKind<Spec extends BuildSpec = BuildSpec> {
   /**
    * The image that `plan` would end in. If the registry has it, with the label
    * {@link FINGERPRINT_LABEL} set to these inputs, no automatic run starts.
+   * Nor does one if the image has no such label, since it is then not Slipway's to replace.
    */
   existingImage?(context: PlanContext<Spec>): ImageLookup | undefined;
 
@@ -46,6 +47,11 @@ export interface BuildKind<Spec extends BuildSpec = BuildSpec> {
 /** The image label in which a step stores `SLIPWAY_FINGERPRINT`. */
 export const FINGERPRINT_LABEL = 'dev.slipway.fingerprint';
 
+/** A target's reason when its image exists, but was not made by Slipway. */
+export const PREBUILT = 'Prebuilt';
+/** A target's reason when its image does not exist, and no run will make it. */
+export const IMAGE_MISSING = 'ImageMissing';
+
 export interface BuildContext<Spec> {
   name: string;
   namespace: string;
@@ -55,6 +61,8 @@ export interface BuildContext<Spec> {
 export interface TargetsContext<Spec> extends BuildContext<Spec> {
   /** Empty unless the kind has `needsNodes`. */
   nodes: NodeFacts[];
+  /** What a run asks for. A kind may add it to its targets. */
+  requested?: RunTarget;
 }
 
 export interface NodeFacts {
@@ -64,6 +72,7 @@ export interface NodeFacts {
   unschedulable: boolean;
   kernelVersion: string;
   architecture: string;
+  osImage?: string;
 }
 
 export interface Target {
@@ -89,6 +98,9 @@ export interface PlanSettings {
   registries: Array<{ host: string; insecure: boolean; caData?: string }>;
   artifactRepository?: string;
   artifactSecret?: string;
+  allow: Privilege[];
+  auroraBootImage: string;
+  imageBuilder: 'buildah' | 'openshift';
 }
 
 export interface ImageLookup {

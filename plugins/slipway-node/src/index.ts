@@ -5,7 +5,7 @@
  */
 
 export { BuildError, isBuildError } from './BuildError';
-export { FINGERPRINT_LABEL } from './BuildKind';
+export { FINGERPRINT_LABEL, IMAGE_MISSING, PREBUILT } from './BuildKind';
 export type * from './BuildKind';
 export { expandVariables } from './expandVariables';
 export { buildKindsExtensionPoint } from './extensions';

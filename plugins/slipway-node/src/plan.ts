@@ -1,5 +1,6 @@
 import type {
   Failure,
+  GitSource,
   RunOutputs,
 } from '@slipway/backstage-plugin-slipway-common';
 
@@ -12,6 +13,10 @@ export interface RunPlan {
    * come from `slipway.defaultVolume`. Otherwise each phase starts with an empty one.
    */
   volume?: VolumePlan;
+  /** A volume for `cache` mounts, which the target's runs share. Only for a `serial` kind. */
+  cache?: VolumePlan;
+  /** Secrets for polling the run's sources, beside the build's `imagePullSecrets`. */
+  sourceSecrets?: { registry?: string; git?: string };
   /** Every image that the run pushes, to check against the namespace's rules. */
   pushes?: string[];
   /** Remove the pods and the volume once the run has succeeded and its logs are saved. */
@@ -31,9 +36,31 @@ export interface PhasePlan {
   steps: StepPlan[];
   /** How many more times to try the whole phase after a failure. */
   retries?: number;
+  /** With `retries`: how many times it must succeed, one after the other. */
+  completions?: number;
+  /** Replaces the build's own. */
+  serviceAccountName?: string;
+  /** Has OpenShift build an image. The one step, `docker-build`, only lists what is mounted. */
+  imageBuild?: ImageBuildPlan;
   /** Added to the build's own `nodeSelector`. */
   nodeSelector?: Record<string, string>;
 }
+
+export interface ImageBuildPlan {
+  /** Holds the context, and the key `dockerfile`. */
+  configMap?: string;
+  git?: GitSource;
+  buildArgs: Record<string, string>;
+  /** Mounted at `/run/secrets/<name>`. */
+  secrets: string[];
+  destination: string;
+  pushSecret?: string;
+  /** Whose Driver Toolkit image becomes the build argument `DTK_AUTO`. */
+  kernel?: string;
+}
+
+/** What a namespace's `allow` can list. */
+export type Privilege = 'auroraboot' | 'kvm' | 'privilegedSteps';
 
 /**
  * One container. Beside its own `env` it gets `PARAM_<NAME>`, `RUN_NUMBER`,
@@ -55,6 +82,8 @@ export interface StepPlan {
   trusted?: boolean;
   /** The step runs buildah, and gets the namespace's `builderSecurityContext`. */
   runsBuildah?: boolean;
+  /** Makes the container privileged, if the namespace allows that. Otherwise the run is refused. */
+  privilege?: Privilege;
 }
 
 /** A string arrives exactly as written. In `withVariables`, Kubernetes expands `$(NAME)`. */
@@ -67,9 +96,10 @@ export interface KeySource {
 }
 
 export type Mount =
-  | { type: 'workspace'; path: string; readOnly?: boolean }
+  | { type: 'workspace'; path: string; subPath?: string; readOnly?: boolean }
+  | { type: 'cache'; path: string }
   /** An empty folder, shared by the steps of one phase that give the same name. */
-  | { type: 'scratch'; path: string; name: string }
+  | { type: 'scratch'; path: string; name: string; readOnly?: boolean }
   | { type: 'configMap'; path: string; name: string; files?: FileMap }
   | {
       type: 'secret';
@@ -92,7 +122,7 @@ export type FileMap = Record<string, string>;
 export type SecretUse = 'input' | 'credentials' | 'signing' | 'artifacts';
 
 /**
- * What a step may write, as JSON of up to 2 kB, to `/dev/termination-log`.
+ * What a step may write, as JSON of up to 4 kB, to `/dev/termination-log`.
  * Outputs count only from a trusted step that succeeds.
  */
 export interface StepReport extends Partial<RunOutputs> {

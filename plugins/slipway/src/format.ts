@@ -11,6 +11,8 @@ const TRIGGERS: Record<Trigger['reason'], string> = {
   Created: 'Build created',
   InputsChanged: 'Inputs changed',
   NewTarget: 'New target',
+  SourceChanged: 'Source changed',
+  ImageVanished: 'Image vanished',
   External: 'Outside the portal',
 };
 

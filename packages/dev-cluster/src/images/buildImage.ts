@@ -3,7 +3,12 @@ import { sha256 } from '../system/cache.ts';
 import { checkoutRoot } from '../system/checkout.ts';
 import { busyboxLayer } from './busyboxLayer.ts';
 import { debianLayer } from './debianLayer.ts';
-import { DEBIAN_LIVE, KERNEL_BUILD } from './exampleRecipes.ts';
+import {
+  DEBIAN_LIVE,
+  DRACUT_LIVE,
+  KERNEL_BUILD,
+  KERNELS,
+} from './exampleRecipes.ts';
 import type { Layer } from './layers.ts';
 import { toolboxLayers } from './toolboxLayers.ts';
 
@@ -50,6 +55,23 @@ const BUILDERS = {
       command: ['/bin/bash'],
     };
   },
+
+  kernel: async (): Promise<Image> => {
+    const layer = await debianLayer('kernel', KERNELS);
+    return {
+      repository: 'slipway/kernel',
+      tags: layer.kernels,
+      layers: [layer],
+      command: [],
+    };
+  },
+
+  'dracut-live': async (): Promise<Image> => ({
+    repository: 'slipway/dracut-live',
+    tags: ['12'],
+    layers: [await debianLayer('dracut-live', DRACUT_LIVE)],
+    command: ['/bin/bash'],
+  }),
 
   'debian-live': async (): Promise<Image> => ({
     repository: 'slipway/debian-live',

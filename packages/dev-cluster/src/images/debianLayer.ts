@@ -11,7 +11,8 @@ const NEVER_NEEDED = ['doc', 'info', 'man', 'locale'].map(
 );
 
 export type DebianRecipe = {
-  variant: 'essential' | 'apt';
+  /** `extract` only unpacks the packages. */
+  variant: 'extract' | 'essential' | 'apt';
   packages: string[];
   /** Patterns of paths that dpkg leaves out. */
   excluded?: string[];

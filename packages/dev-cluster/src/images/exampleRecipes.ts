@@ -14,6 +14,52 @@ export const KERNEL_BUILD: DebianRecipe = {
   excluded: ['/usr/bin/*lto-dump*', '/usr/lib/gcc/*/lto1', '/usr/lib/*san.*'],
 };
 
+/** The same two kernels, to boot. Of their modules, only a few small libraries are kept. */
+export const KERNELS: DebianRecipe = {
+  variant: 'extract',
+  packages: ['linux-image-amd64', 'linux-image-cloud-amd64'],
+  excluded: [
+    '/usr/*',
+    ...['arch', 'drivers', 'fs', 'net', 'sound'].map(
+      folder => `/lib/modules/*/kernel/${folder}/*`,
+    ),
+  ],
+};
+
+/** A small system whose initramfs is dracut's. It boots to a login prompt in seconds. */
+export const DRACUT_LIVE: DebianRecipe = {
+  variant: 'essential',
+  packages: [
+    'dmsetup',
+    'dracut',
+    'dracut-live',
+    'libcap2-bin',
+    'linux-image-cloud-amd64',
+    'udev',
+    'zstd',
+  ],
+  excluded: [
+    '/lib/modules/*/kernel/drivers/net/*',
+    '/lib/modules/*/kernel/net/*',
+  ],
+  before: [
+    writeFile('etc/dracut.conf.d/slipway.conf', [
+      'hostonly=no',
+      'compress="zstd -1"',
+      'dracutmodules="base bash dmsquash-live kernel-modules rootfs-block"',
+      'drivers="ahci isofs loop overlay squashfs sr_mod virtio_blk virtio_pci"',
+    ]),
+  ],
+  after: [
+    writeFile('sbin/init', [
+      '#!/bin/sh',
+      'cat /etc/os-release',
+      'exec agetty --noclear ttyS0',
+    ]),
+    'chmod +x "$1/sbin/init"',
+  ],
+};
+
 const UNUSED_DRIVERS = [
   'drivers/gpu',
   'drivers/infiniband',

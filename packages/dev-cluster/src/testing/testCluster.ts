@@ -23,6 +23,9 @@ export type TestCluster = {
     readonly debianLive: string;
     /** Without a tag; each of `kernels` is one. */
     readonly kernelBuild: string;
+    /** Likewise: those kernels, to boot. */
+    readonly kernel: string;
+    readonly dracutLive: string;
   };
   /** The two kernels whose headers are in `images.kernelBuild`. */
   readonly kernels: string[];
@@ -55,6 +58,12 @@ export function testCluster(): TestCluster {
       },
       get debianLive(): string {
         return referencesOf('debian-live')[0];
+      },
+      get dracutLive(): string {
+        return referencesOf('dracut-live')[0];
+      },
+      get kernel(): string {
+        return referencesOf('kernel')[0].replace(/:[^:]+$/, '');
       },
       get kernelBuild(): string {
         return referencesOf('kernel-build')[0].replace(/:[^:]+$/, '');

@@ -19,7 +19,7 @@ import {
   waitFor,
 } from '@slipway/dev-cluster';
 import knex from 'knex';
-import { requiredRights } from '../cluster/requiredRights';
+import { OPENSHIFT_RIGHTS, requiredRights } from '../cluster/requiredRights';
 import { builtInKinds } from '../kinds';
 import { slipwayPlugin } from '../plugin';
 
@@ -28,13 +28,17 @@ export const VIEWER = 'user:default/viewer';
 export const ENTITY = 'component:default/app';
 export const OTHER_ENTITY = 'component:default/other';
 export const CRDS = resolve(__dirname, '../../../../deploy/chart/crds');
-const PATIENT = { timeoutMs: 240_000 };
+const PATIENT = { timeoutMs: 500_000 };
 
 interface Options {
   rules?: object;
   /** Further plain-HTTP registries, which the namespace may push to. */
   registries?: string[];
   features?: any[];
+  /** Further keys of `slipway`, of its cluster, and of the whole config. */
+  settings?: object;
+  cluster?: { imageBuilder: string };
+  config?: object;
 }
 
 function grant(
@@ -80,7 +84,7 @@ export class TestPortal {
   /** Starts a portal before the file's tests, and removes it after them. */
   static forSuite(options: () => Options | Promise<Options> = () => ({})) {
     const portal = new TestPortal();
-    jest.setTimeout(300_000);
+    jest.setTimeout(600_000);
     beforeAll(async () => portal.create(await options()), 120_000);
     afterAll(() => portal.remove(), 60_000);
     return portal;
@@ -115,6 +119,17 @@ export class TestPortal {
       ...grant(system, system, rights.systemNamespace, system),
       ...grant(system, system, rights.buildNamespace, this.namespace),
     ];
+    if (options.cluster?.imageBuilder === 'openshift') {
+      items.push(
+        ...grant(
+          'openshift',
+          system,
+          OPENSHIFT_RIGHTS.openshiftBuilds,
+          this.namespace,
+        ),
+        ...grant(system, system, OPENSHIFT_RIGHTS.driverToolkit, 'openshift'),
+      );
+    }
     await kubectl(['create', '--filename=-'], {
       input: { apiVersion: 'v1', kind: 'List', items },
     });
@@ -141,10 +156,17 @@ export class TestPortal {
       ...options.rules,
     };
     const slipway = {
+      ...options.settings,
       toolboxImage: images.toolbox,
       registries: hosts.map(host => ({ host, insecure: true })),
       clusters: [
-        { name: 'test', kubeconfig, systemNamespace, namespaces: [rules] },
+        {
+          name: 'test',
+          kubeconfig,
+          systemNamespace,
+          namespaces: [rules],
+          ...options.cluster,
+        },
       ],
     };
     const entities = ['app', 'other'].map(name => ({
@@ -155,7 +177,9 @@ export class TestPortal {
     this.backend = await startTestBackend({
       features: [
         slipwayPlugin,
-        mockServices.rootConfig.factory({ data: { slipway } }),
+        mockServices.rootConfig.factory({
+          data: { slipway, ...options.config },
+        }),
         mockServices.database.factory({ knex: this.db! }),
         catalogServiceMock.factory({ entities }),
         ...(options.features ?? []),
@@ -279,6 +303,12 @@ export class TestPortal {
         : undefined;
     };
     return waitFor(`${resource} to have the reason ${reason}`, check, PATIENT);
+  }
+
+  async download(runId: string, file: string) {
+    return Buffer.from(
+      await (await this.fetch(`runs/${runId}/files/${file}`)).arrayBuffer(),
+    );
   }
 
   /** Reads a step's log to its end, or until a line is `until`. */

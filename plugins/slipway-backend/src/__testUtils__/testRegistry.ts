@@ -12,6 +12,7 @@ import { createServer, request as forward } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { testCluster } from '@slipway/dev-cluster';
 
 const MANIFEST = 'application/vnd.oci.image.manifest.v1+json';
@@ -43,14 +44,15 @@ async function pushBlob(repository: string, mediaType: string, body: Buffer) {
 /** Pushes a one-layer image as `repository:1`. Content such as `-> /etc` makes a link. */
 export async function pushImage(
   repository: string,
-  files: Record<string, string>,
+  files: Record<string, string | Buffer>,
+  { architecture = 'amd64', labels = {} } = {},
 ) {
   const root = mkdtempSync(join(tmpdir(), 'slipway-'));
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
-    if (content.startsWith('-> '))
+    if (typeof content === 'string' && content.startsWith('-> '))
       symlinkSync(content.slice(3), join(root, path));
-    else writeFileSync(join(root, path), content);
+    else writeFileSync(join(root, path), content, { mode: 0o755 });
   }
   const tar = execFileSync('tar', ['-c', '-C', root, '.']);
   rmSync(root, { recursive: true });
@@ -60,7 +62,8 @@ export async function pushImage(
     tar,
   );
   const settings = {
-    architecture: 'amd64',
+    architecture,
+    config: { Labels: labels },
     os: 'linux',
     rootfs: { type: 'layers', diff_ids: [layer.digest] },
   };
@@ -82,19 +85,33 @@ export async function pushImage(
   return `${testCluster().registry}/${repository}:1`;
 }
 
-/** The paths in an image's top layer. */
-export async function listTopLayer(repository: string, reference: string) {
+/** An image's layers, as uncompressed archives. */
+export async function layersOf(repository: string, reference: string) {
   const manifest = await call(`${repository}/manifests/${reference}`, {
     headers: { accept: MANIFEST },
   });
-  const { digest, mediaType } = (await manifest.json()).layers.at(-1);
-  const input = Buffer.from(
-    await (await call(`${repository}/blobs/${digest}`)).arrayBuffer(),
+  return Promise.all(
+    ((await manifest.json()).layers as any[]).map(
+      async ({ digest, mediaType }) => {
+        const blob = Buffer.from(
+          await (await call(`${repository}/blobs/${digest}`)).arrayBuffer(),
+        );
+        return mediaType.endsWith('gzip') ? gunzipSync(blob) : blob;
+      },
+    ),
   );
-  const flags = mediaType.endsWith('gzip') ? '-tz' : '-t';
-  return execFileSync('tar', [flags], { input, encoding: 'utf8' })
+}
+
+/** The paths in an image's top layer. */
+export async function listTopLayer(repository: string, reference: string) {
+  const input = (await layersOf(repository, reference)).at(-1);
+  return execFileSync('tar', ['-t'], { input, encoding: 'utf8' })
     .trim()
     .split('\n');
+}
+
+export async function tagsOf(repository: string): Promise<string[]> {
+  return (await (await call(`${repository}/tags/list`)).json()).tags.sort();
 }
 
 /** The test cluster's registry behind a password, where pods can reach it. */
@@ -103,18 +120,26 @@ export class GuardedRegistry {
   static readonly password = 'pass:word-7391';
   host = '';
   isDown = false;
+  /** Tells the backend, which sends no user agent, that it has no image, whatever was pushed. */
+  forgets = false;
+
+  constructor(private readonly scheme: 'Basic' | 'Bearer' = 'Basic') {}
 
   private readonly server = createServer((request, response) => {
     const { username, password } = GuardedRegistry;
+    const basic = `Basic ${btoa(`${username}:${password}`)}`;
+    const { authorization, 'user-agent': agent } = request.headers;
     if (this.isDown) {
       response.writeHead(503).end();
+    } else if (request.url!.startsWith('/token') && authorization === basic) {
+      response.end('{"token":"granted"}');
     } else if (
-      request.headers.authorization !==
-      `Basic ${btoa(`${username}:${password}`)}`
+      authorization !== (this.scheme === 'Basic' ? basic : 'Bearer granted')
     ) {
-      response
-        .writeHead(401, { 'www-authenticate': 'Basic realm="test"' })
-        .end();
+      const challenge = `${this.scheme} realm="http://${this.host}/token",service="test"`;
+      response.writeHead(401, { 'www-authenticate': challenge }).end();
+    } else if (this.forgets && !agent && request.url!.includes('/manifests/')) {
+      response.writeHead(404).end();
     } else {
       const { method, headers, url } = request;
       const upstream = forward(
@@ -146,4 +171,16 @@ export class GuardedRegistry {
     this.server.close();
     this.server.closeAllConnections();
   }
+}
+
+/** Gives `repository:1` a further tag. */
+export async function retag(repository: string, tag: string) {
+  const manifest = await call(`${repository}/manifests/1`, {
+    headers: { accept: MANIFEST },
+  });
+  await call(`${repository}/manifests/${tag}`, {
+    method: 'PUT',
+    headers: { 'content-type': MANIFEST },
+    body: await manifest.text(),
+  });
 }

@@ -1,5 +1,6 @@
 import type { BuildStatus } from '@slipway/backstage-plugin-slipway-common';
 import {
+  IMAGE_MISSING,
   isBuildError,
   type BuildKind,
 } from '@slipway/backstage-plugin-slipway-node';
@@ -27,7 +28,7 @@ import type { Registries } from '../registry/Registries';
 import { runsOf } from '../runs/runFacts';
 import type { RunStore } from '../store/RunStore';
 import { buildStatusOf, summarise, type Summary } from './buildStatus';
-import { IMAGE_MISSING } from './findExistingImage';
+import { pollIntervalOf, Polls } from './Polls';
 import { reconcileTarget } from './reconcileTarget';
 import type { LiveTargetStatus } from './targetStatus';
 
@@ -56,6 +57,7 @@ function summaryOfError(error: unknown): Summary {
 /** Decides when a namespace's builds need a run, and sums their runs up. */
 export class BuildReconciler {
   private readonly queue: WorkQueue;
+  private readonly polls = new Polls();
   /** The ConfigMaps and Secrets that each build last asked for. */
   private readonly dataByBuild = new Map<string, Set<string>>();
 
@@ -135,6 +137,7 @@ export class BuildReconciler {
     const object = namespace.cachedBuild({ kind: kindName, name });
     if (!object || object.metadata.deletionTimestamp) {
       this.dataByBuild.delete(key);
+      this.polls.forget(key);
       return undefined;
     }
     const kind = namespace.kinds.get(kindName)!;
@@ -164,7 +167,9 @@ export class BuildReconciler {
     const isUnwatched = status.targets?.some(({ reason }) =>
       UNWATCHED.test(reason),
     );
-    return { requeueAfterMs: isUnwatched ? RECHECK_MS : undefined };
+    if (isUnwatched) this.queue.add(key, { delayMs: RECHECK_MS });
+    const isPolled = kind.existingImage ?? object.spec?.pollInterval;
+    return { requeueAfterMs: isPolled ? pollIntervalOf(object) : undefined };
   }
 
   private dataFinderFor(key: string): FindData {
@@ -185,7 +190,14 @@ export class BuildReconciler {
     const runs = runsOf(namespace, object);
     try {
       const build = ParsedBuild.parse(namespace, refTo(object), object.spec);
-      const context = { ...this.options, object, build, runs, findData };
+      const context = {
+        ...this.options,
+        polls: this.polls,
+        object,
+        build,
+        runs,
+        findData,
+      };
       const targets: LiveTargetStatus[] = [];
       for (const target of build.targets()) {
         targets.push(await reconcileTarget(context, target));

@@ -81,7 +81,9 @@ export function buildStatusOf(input: {
       type: 'Ready',
       status: state === 'Succeeded' ? 'True' : unlessSucceeded,
       reason,
-      message,
+      message: [message, targets.find(one => one.pollProblem)?.pollProblem]
+        .filter(Boolean)
+        .join(' '),
       observedGeneration: metadata.generation,
     }),
   };

@@ -2,56 +2,50 @@ import {
   describeIssues,
   isFinished,
   resolveParameters,
+  type RunPolicy,
   type TargetStatus,
   type Trigger,
 } from '@slipway/backstage-plugin-slipway-common';
 import {
   BuildError,
+  IMAGE_MISSING,
   isBuildError,
   type ImageLookup,
+  type RunPlan,
   type Target,
 } from '@slipway/backstage-plugin-slipway-node';
-import type { BuildNamespace } from '../cluster/BuildNamespace';
-import type { BuildObject, BuildRunObject } from '../cluster/resources';
+import type { BuildRunObject } from '../cluster/resources';
 import { explainRefusal } from '../executors/explainRefusal';
 import { fingerprintOf, type ParsedBuild } from '../planning/ParsedBuild';
-import {
-  referencesOf,
-  resolveReferences,
-  type FindData,
-} from '../planning/references';
+import { referencesOf, resolveReferences } from '../planning/references';
 import { isWaitError, WaitError } from '../planning/WaitError';
-import type { Registries } from '../registry/Registries';
 import { launchRun } from '../runs/launchRun';
 import { isSameTarget, stateOf, targetOf } from '../runs/runFacts';
-import type { RunStore } from '../store/RunStore';
 import { findExistingImage } from './findExistingImage';
+import { pollTarget } from './pollTarget';
+import type { TargetContext } from './TargetContext';
 import {
   ATTEMPT_ANNOTATION,
   blockedStatus,
   INPUT_HASH_ANNOTATION,
   knownStatus,
+  SOURCES_ANNOTATION,
   statusFromRun,
+  WAS_MISSING_ANNOTATION,
   type LiveTargetStatus,
 } from './targetStatus';
 
-export interface TargetContext {
-  namespace: BuildNamespace;
-  registries: Registries;
-  history: RunStore;
-  object: BuildObject;
-  build: ParsedBuild;
-  /** Oldest first. */
-  runs: BuildRunObject[];
-  findData: FindData;
+/** What a target's run would be, if it started now. */
+interface Wanted {
+  inputHash: string;
+  policy: RunPolicy;
+  /** Not set for a prebuilt image. */
+  plan?: RunPlan;
+  lookup?: ImageLookup;
 }
 
-export const NEEDS_PARAMETERS = 'NeedsParameters';
-
-const NOT_RUN = {
-  reason: 'NotRun',
-  message: 'No run has been started yet.',
-};
+const NEEDS_PARAMETERS = 'NeedsParameters';
+const NOT_RUN = { reason: 'NotRun', message: 'No run has been started yet.' };
 
 function triggerFor({ object }: TargetContext, known: TargetStatus): Trigger {
   if (known.attempt > 0 || known.lastRun || known.digest)
@@ -71,47 +65,122 @@ function defaultParameters(build: ParsedBuild): Record<string, string> {
   );
 }
 
-async function buildOrFind(
+async function wantedFor(
   context: TargetContext,
+  target: Target,
+): Promise<Wanted> {
+  const { build, object, findData } = context;
+  if (target.problem) throw new BuildError(target.problem);
+  const sample = build.sampleRun(
+    target.target,
+    (object.status?.lastRunNumber ?? 0) + 1,
+  );
+  const lookup = build.kind.existingImage?.(build.planContext(sample));
+  const plan = lookup?.prebuilt ? undefined : build.plan(sample);
+  const digests = await resolveReferences(
+    plan ? referencesOf(plan, build.spec) : [],
+    findData,
+  );
+  return {
+    inputHash: build.inputHash(target, digests),
+    policy: build.spec.runPolicy ?? build.kind.defaultRunPolicy(build.spec),
+    plan,
+    lookup,
+  };
+}
+
+async function launch(
+  { namespace, history, object, build }: TargetContext,
   known: TargetStatus,
-  inputHash: string,
-  lookup?: ImageLookup,
+  { inputHash }: Wanted,
+  why: { trigger: Trigger; annotations?: Record<string, string> },
 ): Promise<LiveTargetStatus> {
-  const { namespace, history, object, build } = context;
-  const { target, lastRun } = known;
-  const fingerprint = fingerprintOf(inputHash, defaultParameters(build));
-  const digest =
-    lookup && (await findExistingImage(context, lookup, fingerprint));
-  if (digest) {
-    const image = lookup.reference;
-    const found = {
-      reason: 'ImageExists',
-      message: `The registry already has ${image}.`,
-    };
-    const { attempt } = known;
-    return {
-      target,
-      attempt,
-      lastRun,
-      state: 'Succeeded',
-      ...found,
-      inputHash,
-      image,
-      digest,
-    };
-  }
   const attempt = known.attempt + 1;
   const { run } = await launchRun(namespace, history, {
     build: object,
-    target,
-    trigger: triggerFor(context, known),
+    target: known.target,
+    parameters: build.spec.parameters && defaultParameters(build),
+    trigger: why.trigger,
     identity: [attempt, inputHash],
     annotations: {
+      ...why.annotations,
       [INPUT_HASH_ANNOTATION]: inputHash,
       [ATTEMPT_ANNOTATION]: String(attempt),
     },
   });
   return statusFromRun(run, known);
+}
+
+async function findOrLaunch(
+  context: TargetContext,
+  known: TargetStatus,
+  wanted: Wanted,
+): Promise<LiveTargetStatus> {
+  const { target, attempt, lastRun } = known;
+  const { inputHash, lookup } = wanted;
+  const { spec } = context.build;
+  const fingerprint = fingerprintOf(
+    inputHash,
+    defaultParameters(context.build),
+  );
+  const found =
+    lookup && (await findExistingImage(context, lookup, fingerprint));
+  // Only a run can tell what the image's sources are, and so what there is to poll.
+  const needsSources = spec.pollInterval && found?.reason === 'ImageExists';
+  return found && !needsSources
+    ? { target, attempt, lastRun, state: 'Succeeded', inputHash, ...found }
+    : launch(context, known, wanted, { trigger: triggerFor(context, known) });
+}
+
+/** For a target whose inputs in the cluster are as they were, and whose runs have all ended. */
+async function followOutside(
+  context: TargetContext,
+  known: TargetStatus,
+  wanted: Wanted,
+): Promise<LiveTargetStatus> {
+  const { imageExists, current, moves, problem } = await pollTarget(
+    context,
+    known,
+    wanted,
+  );
+  const isAutomatic = wanted.policy === 'OnChange';
+  const status = {
+    ...known,
+    pollProblem: problem,
+    outOfDate: moves.length > 0 || undefined,
+  };
+
+  if (moves.length > 0 && isAutomatic) {
+    return launch(context, known, wanted, {
+      trigger: { reason: 'SourceChanged', message: moves.join(' ') },
+      annotations: { [SOURCES_ANNOTATION]: JSON.stringify(current) },
+    });
+  }
+  if (imageExists === undefined) return status;
+  if (imageExists) {
+    const isBack = known.reason === IMAGE_MISSING;
+    const back = {
+      state: 'Succeeded',
+      reason: 'ImageExists',
+      message: `The registry has ${known.image} again.`,
+    } as const;
+    return { ...status, ...(isBack && back), wasMissing: undefined };
+  }
+  if (!wanted.plan) return findOrLaunch(context, known, wanted);
+  const message = `The registry no longer has ${known.image}.`;
+  // A registry that loses what it is given must not cause build after build.
+  if (known.wasMissing || !isAutomatic) {
+    return {
+      ...status,
+      state: 'Failed',
+      reason: IMAGE_MISSING,
+      message: `${message} Start a run to build it again.`,
+    };
+  }
+  return launch(context, known, wanted, {
+    trigger: { reason: 'ImageVanished', message },
+    annotations: { [WAS_MISSING_ANNOTATION]: 'true' },
+  });
 }
 
 async function bringUpToDate(
@@ -120,43 +189,23 @@ async function bringUpToDate(
   known: LiveTargetStatus,
   runs: BuildRunObject[],
 ): Promise<LiveTargetStatus> {
-  const { build, object, findData } = context;
-  if (target.problem) throw new BuildError(target.problem);
-  const sample = build.sampleRun(
-    target.target,
-    (object.status?.lastRunNumber ?? 0) + 1,
-  );
-  const lookup = build.kind.existingImage?.(build.planContext(sample));
-  const references = lookup?.prebuilt
-    ? []
-    : referencesOf(build.plan(sample), build.spec);
-  const inputHash = build.inputHash(
-    target,
-    await resolveReferences(references, findData),
-  );
-
+  const wanted = await wantedFor(context, target);
+  const { inputHash, policy, plan } = wanted;
+  const isBusy = runs.some(run => !isFinished(stateOf(run)));
   // A queued run takes the inputs as they are when it starts.
   if (
     known.inputHash === inputHash ||
     runs.some(run => stateOf(run) === 'Queued')
   ) {
-    return { ...known, outOfDate: undefined };
+    return isBusy ? known : followOutside(context, known, wanted);
   }
-  const policy =
-    build.spec.runPolicy ?? build.kind.defaultRunPolicy(build.spec);
   const isFirst = known.attempt === 0 && !known.lastRun && !known.digest;
-  if (
-    lookup?.prebuilt ||
-    policy === 'OnChange' ||
-    (policy === 'OnCreate' && isFirst)
-  ) {
+  if (!plan || policy === 'OnChange' || (policy === 'OnCreate' && isFirst)) {
     // A run still under way would overwrite whatever the registry has now.
-    const isBusy = runs.some(run => !isFinished(stateOf(run)));
-    return buildOrFind(
+    return findOrLaunch(
       context,
       known,
-      inputHash,
-      isBusy && !lookup?.prebuilt ? undefined : lookup,
+      isBusy && plan ? { ...wanted, lookup: undefined } : wanted,
     );
   }
   if (known.inputHash) return { ...known, outOfDate: true };

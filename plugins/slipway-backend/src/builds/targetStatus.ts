@@ -1,5 +1,6 @@
 import {
   isFinished,
+  outputsSchema,
   type Failure,
   type RunSummary,
   type TargetStatus,
@@ -12,6 +13,11 @@ import { currentPhase, explain } from '../runs/runStatus';
 export const INPUT_HASH_ANNOTATION = 'slipway.dev/input-hash';
 export const ATTEMPT_ANNOTATION = 'slipway.dev/attempt';
 
+/** The sources as the backend saw them, as JSON. */
+export const SOURCES_ANNOTATION = 'slipway.dev/sources';
+export const WAS_MISSING_ANNOTATION = 'slipway.dev/was-missing';
+
+export type Sources = Pick<TargetStatus, 'sources' | 'commits'>;
 export type LiveTargetStatus = TargetStatus & { runningPhase?: string };
 
 const TARGET_STATES = {
@@ -45,6 +51,41 @@ export function isSameOrLater(
     : run.metadata.creationTimestamp >= summary.createdAt;
 }
 
+function polledSources(run: BuildRunObject): Sources {
+  try {
+    const polled = JSON.parse(
+      run.metadata.annotations?.[SOURCES_ANNOTATION] ?? '{}',
+    );
+    return outputsSchema.pick({ sources: true, commits: true }).parse(polled);
+  } catch {
+    return {};
+  }
+}
+
+/**
+ * What the backend saw beats what the run reports: if the two always differed,
+ * or the run failed, the same change would otherwise start run after run.
+ */
+function sourcesOf(run: BuildRunObject, earlier?: Sources): Sources {
+  const polled = polledSources(run);
+  const { sources, commits, images = [] } = run.status?.outputs ?? {};
+  const fallback: Sources =
+    stateOf(run) === 'Succeeded' ? {} : { ...earlier, ...polled };
+  return {
+    sources: (sources ?? fallback.sources)
+      ?.filter(
+        ({ reference }) => !images.some(own => own.reference === reference),
+      )
+      .map(
+        one =>
+          polled.sources?.find(
+            ({ reference }) => reference === one.reference,
+          ) ?? one,
+      ),
+    commits: polled.commits ?? commits ?? fallback.commits,
+  };
+}
+
 export function statusFromRun(
   run: BuildRunObject,
   earlier?: TargetStatus,
@@ -67,6 +108,8 @@ export function statusFromRun(
     lastRun: summaryOf(run),
     image: image?.reference,
     digest: image?.digest,
+    ...sourcesOf(run, earlier),
+    wasMissing: WAS_MISSING_ANNOTATION in annotations || undefined,
     runningPhase: currentPhase(status)?.name,
   };
 }

@@ -16,7 +16,12 @@ import {
   type Pod,
   type ResourceType,
 } from '@slipway/kube-runtime';
-import type { NamespaceConfig, SlipwayConfig } from '../config/readConfig';
+import { OpenShiftBuilds } from '../openshift/OpenShiftBuilds';
+import type {
+  ClusterConfig,
+  NamespaceConfig,
+  SlipwayConfig,
+} from '../config/readConfig';
 import { WaitError } from '../planning/WaitError';
 import {
   summariseData,
@@ -36,6 +41,7 @@ import {
 
 export interface BuildNamespaceOptions {
   cluster: string;
+  imageBuilder: ClusterConfig['imageBuilder'];
   rules: NamespaceConfig;
   settings: SlipwayConfig;
   kinds: BuildKind[];
@@ -63,6 +69,8 @@ export class BuildNamespace {
   readonly pods: WatchCache<Pod>;
   readonly jobs: WatchCache<Job>;
   readonly data: Record<DataKind, WatchCache<DataSummary>>;
+  /** Set where OpenShift builds the images. */
+  readonly openshift?: OpenShiftBuilds;
 
   constructor(options: BuildNamespaceOptions) {
     const { client, logger, rules, kinds } = options;
@@ -108,6 +116,8 @@ export class BuildNamespace {
     });
     this.pods = childCache<Pod>(resourceTypes.pod);
     this.jobs = childCache<Job>(resourceTypes.job);
+    if (options.imageBuilder === 'openshift')
+      this.openshift = new OpenShiftBuilds(scope);
     this.data = {
       ConfigMap: dataCache('ConfigMap', `!${RUN_ID_LABEL}`),
       Secret: dataCache('Secret', SECRET_LABEL),
@@ -122,7 +132,11 @@ export class BuildNamespace {
   }
 
   async watch(signal: AbortSignal): Promise<void> {
-    const caches = [...this.coreCaches, ...this.builds.values()];
+    const caches = [
+      ...this.coreCaches,
+      ...this.builds.values(),
+      ...(this.openshift?.caches ?? []),
+    ];
     await Promise.all(caches.map(cache => cache.run(signal)));
   }
 
@@ -183,8 +197,9 @@ export class BuildNamespace {
 
   podsOf(runId: string): Pod[] {
     const owners = [runId, ...this.jobsOf(runId).map(job => job.metadata.uid)];
-    return this.pods
+    const pods = this.pods
       .byIndex('run', runId)
       .filter(pod => owners.includes(pod.metadata.ownerReferences?.[0]?.uid));
+    return [...pods, ...(this.openshift?.podsOf(runId) ?? [])];
   }
 }

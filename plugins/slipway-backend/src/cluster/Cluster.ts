@@ -72,6 +72,7 @@ export class Cluster {
       rules =>
         new BuildNamespace({
           cluster: name,
+          imageBuilder: config.imageBuilder,
           rules,
           settings,
           kinds,

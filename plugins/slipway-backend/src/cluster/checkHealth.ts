@@ -5,8 +5,9 @@ import {
 } from '@slipway/backstage-plugin-slipway-common';
 import type { KubeClient } from '@slipway/kube-runtime';
 import { builderInfoType } from '../builders/resources';
+import { DRIVER_TOOLKIT } from '../openshift/resources';
 import { findMissingRights } from './findMissingRights';
-import { requiredRights } from './requiredRights';
+import { OPENSHIFT_RIGHTS, requiredRights } from './requiredRights';
 import { buildRunType } from './resources';
 
 const TIMEOUT_MS = 10_000;
@@ -17,6 +18,7 @@ export interface HealthCheckOptions {
   config: {
     name: string;
     systemNamespace: string;
+    imageBuilder: string;
     namespaces: Array<{ name: string }>;
   };
   kinds: Array<{ plural: string }>;
@@ -71,12 +73,24 @@ async function missingRights(
   signal: AbortSignal,
 ): Promise<MissingRight[]> {
   const required = requiredRights(kinds);
+  const isOpenShift = config.imageBuilder === 'openshift';
   const scopes = [
+    ...(isOpenShift
+      ? [
+          {
+            namespace: DRIVER_TOOLKIT.namespace,
+            rights: OPENSHIFT_RIGHTS.driverToolkit,
+          },
+        ]
+      : []),
     { rights: required.cluster },
     { namespace: config.systemNamespace, rights: required.systemNamespace },
     ...config.namespaces.map(({ name }) => ({
       namespace: name,
-      rights: required.buildNamespace,
+      rights: [
+        ...required.buildNamespace,
+        ...(isOpenShift ? OPENSHIFT_RIGHTS.openshiftBuilds : []),
+      ],
     })),
   ];
   const missing: MissingRight[] = [];

@@ -20,6 +20,7 @@ export function summariseNode({ metadata, spec, status }: Node): NodeSummary {
       })),
       unschedulable: spec?.unschedulable ?? false,
       kernelVersion: status?.nodeInfo?.kernelVersion ?? '',
+      osImage: status?.nodeInfo?.osImage,
       architecture: status?.nodeInfo?.architecture || 'amd64',
     },
   };

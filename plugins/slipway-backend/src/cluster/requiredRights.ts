@@ -1,5 +1,10 @@
 import { API_GROUP } from '@slipway/backstage-plugin-slipway-common';
 import { builderInfoType, clusterBuilderType } from '../builders/resources';
+import {
+  DRIVER_TOOLKIT,
+  imageStreamType,
+  openshiftBuildType,
+} from '../openshift/resources';
 import { buildRunType } from './resources';
 
 /** The Lease in the system namespace that chooses a cluster's leader. */
@@ -85,3 +90,22 @@ function right(group: string, resources: string[], verbs: string[]): Right {
 function statusOf(resource: string): string {
   return `${resource}/status`;
 }
+
+/** What a cluster with `imageBuilder: openshift` needs beside those. */
+export const OPENSHIFT_RIGHTS = {
+  openshiftBuilds: [
+    right(
+      openshiftBuildType.group,
+      ['builds'],
+      [...READ, 'create', 'patch', 'delete'],
+    ),
+    right(openshiftBuildType.group, ['builds/docker'], ['create']),
+  ],
+  /** In the namespace `openshift`. */
+  driverToolkit: [
+    {
+      ...right(imageStreamType.group, ['imagestreams'], ['get']),
+      name: DRIVER_TOOLKIT.name,
+    },
+  ],
+};

@@ -76,7 +76,7 @@ export function refTo({ kind, metadata }: BuildObject): BuildKey {
 /** Makes Kubernetes delete the holder with `owner`. */
 export function ownedBy(
   kind: string,
-  { name, uid }: StoredMeta,
+  { name, uid }: { name: string; uid: string },
 ): OwnerReference[] {
   return [{ apiVersion: API_VERSION, kind, name, uid, controller: true }];
 }

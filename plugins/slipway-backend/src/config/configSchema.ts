@@ -52,10 +52,7 @@ const namespaceSchema = z.strictObject({
   artifactRepository: repositoryPrefix.optional(),
   artifactSecret: objectNameSchema.optional(),
   serviceAccounts: z.array(objectNameSchema).default([]),
-  allow: z
-    .array(z.string())
-    .max(0, 'must be empty: no build kind here needs extra privileges')
-    .default([]),
+  allow: z.array(z.enum(['auroraboot', 'kvm', 'privilegedSteps'])).default([]),
   maxConcurrentRuns: count.default(10),
   builderSecurityContext: z
     .strictObject({
@@ -75,6 +72,7 @@ const clusterSchema = z
     url: z.url({ protocol: /^https?$/ }).optional(),
     caData: z.string().optional(),
     serviceAccountToken: z.string().optional(),
+    imageBuilder: z.enum(['buildah', 'openshift']).default('buildah'),
     systemNamespace: shortNameSchema.default('slipway'),
     namespaces: z.array(namespaceSchema).superRefine(uniqueNames()).default([]),
   })
@@ -90,6 +88,7 @@ const clusterSchema = z
 export const configSchema = z
   .strictObject({
     toolboxImage: z.string().default(''),
+    auroraBootImage: z.string().default('quay.io/kairos/auroraboot:v0.24.0'),
     imagePullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']).optional(),
     defaultVolume: z
       .strictObject({

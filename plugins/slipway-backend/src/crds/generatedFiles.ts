@@ -1,6 +1,10 @@
 import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
 import { stringify } from 'yaml';
-import { type Right, requiredRights } from '../cluster/requiredRights';
+import {
+  OPENSHIFT_RIGHTS,
+  type Right,
+  requiredRights,
+} from '../cluster/requiredRights';
 import { renderReference } from './renderReference';
 import {
   buildDefinition,
@@ -32,7 +36,10 @@ export function generatedFiles(kinds: BuildKind[]): Map<string, string> {
 }
 
 function renderRules(kinds: BuildKind[]): string {
-  const templates = Object.entries(requiredRights(kinds)).map(
+  const templates = Object.entries({
+    ...requiredRights(kinds),
+    ...OPENSHIFT_RIGHTS,
+  }).map(
     ([scope, rights]) =>
       `{{- define "slipway.rules.${scope}" -}}\n${toYaml(rights.map(toRule))}{{- end }}\n`,
   );

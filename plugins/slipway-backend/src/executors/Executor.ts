@@ -5,9 +5,9 @@ import type {
   StepStatus,
   Waiting,
 } from '@slipway/backstage-plugin-slipway-common';
-import type { PhasePlan } from '@slipway/backstage-plugin-slipway-node';
 import type { KubeObject, ObjectMeta, PodSpec } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
+import type { PodContext } from './podSpec';
 
 export type ChildRef = NonNullable<PhaseStatus['child']>;
 
@@ -25,7 +25,8 @@ export interface Observation {
 
 export interface ChildRequest {
   metadata: ObjectMeta;
-  phase: PhasePlan;
+  context: PodContext;
+  /** Made from `context`, and checked. */
   pod: PodSpec;
 }
 

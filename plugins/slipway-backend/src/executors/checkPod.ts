@@ -1,3 +1,4 @@
+import type { StepPlan } from '@slipway/backstage-plugin-slipway-node';
 import type { PodSpec } from '@slipway/kube-runtime';
 import type { Policy } from '../planning/checkPlan';
 import { policyDenied } from '../planning/policyDenied';
@@ -52,12 +53,22 @@ function allowOnly(allowed: string[], object: object = {}): void {
 }
 
 /** The last check before any pod is made. What is not listed here is refused. */
-export function checkPod(spec: PodSpec, { rules }: Policy): void {
+export function checkPod(
+  spec: PodSpec,
+  { rules }: Policy,
+  steps: StepPlan[] = [],
+): void {
   allowOnly(POD_FIELDS, spec);
   for (const volume of spec.volumes ?? []) allowOnly(VOLUME_FIELDS, volume);
   for (const container of containersOf(spec)) {
     allowOnly(CONTAINER_FIELDS, container);
-    allowOnly(SECURITY_FIELDS, container.securityContext);
+    const { privilege } =
+      steps.find(({ name }) => name === container.name) ?? {};
+    const isElevated = privilege && rules.allow.includes(privilege);
+    allowOnly(
+      isElevated ? ['privileged'] : SECURITY_FIELDS,
+      container.securityContext,
+    );
   }
   const account = spec.serviceAccountName;
   if (account && !rules.serviceAccounts.includes(account)) {

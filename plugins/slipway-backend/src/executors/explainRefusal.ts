@@ -25,7 +25,7 @@ const FAILURES: Array<[pattern: RegExp, reason: string, hint: string]> = [
   [
     /violates PodSecurity/,
     'PodSecurityRefused',
-    'Builds need a namespace whose Pod Security level is baseline.',
+    'Builds need a namespace whose Pod Security level is baseline, or privileged for what its allow lists.',
   ],
 ];
 

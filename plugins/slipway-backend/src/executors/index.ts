@@ -1,13 +1,18 @@
 import type { PhasePlan } from '@slipway/backstage-plugin-slipway-node';
+import { openshiftExecutor } from '../openshift/openshiftExecutor';
 import type { ChildRef, Executor } from './Executor';
 import { jobExecutor } from './jobExecutor';
 import { podExecutor } from './podExecutor';
 
 /** A bare Pod starts sooner and shows a refusal at once, so a Job is only for retries. */
 export function executorFor(phase: PhasePlan): Executor {
-  return phase.retries ? jobExecutor : podExecutor;
+  if (phase.imageBuild) return openshiftExecutor;
+  return phase.retries === undefined ? podExecutor : jobExecutor;
 }
 
 export function executorOf(child: ChildRef): Executor {
-  return child.kind === jobExecutor.kind ? jobExecutor : podExecutor;
+  return (
+    [jobExecutor, openshiftExecutor].find(({ kind }) => kind === child.kind) ??
+    podExecutor
+  );
 }

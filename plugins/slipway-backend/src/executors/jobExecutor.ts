@@ -77,7 +77,7 @@ function observeJob(job: Job, pod?: Pod): Observation {
 export const jobExecutor: Executor = {
   kind: 'Job',
 
-  async create(namespace, { metadata, phase, pod }) {
+  async create(namespace, { metadata, context: { phase }, pod }) {
     // A Job whose pods are refused says so only in an Event.
     await namespace.client.create(
       resourceTypes.pod,
@@ -89,6 +89,7 @@ export const jobExecutor: Executor = {
       metadata,
       spec: {
         backoffLimit: phase.retries,
+        completions: phase.completions,
         activeDeadlineSeconds: pod.activeDeadlineSeconds,
         // The work volume takes one pod at a time.
         podReplacementPolicy: 'Failed',

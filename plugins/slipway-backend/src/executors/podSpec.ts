@@ -24,6 +24,8 @@ export interface PodContext {
   copies: InputCopy[];
   /** The claim of the run's work volume. */
   volume?: string;
+  /** The claim of the target's cache. */
+  cache?: string;
   timeoutMs: number;
 }
 
@@ -38,12 +40,18 @@ function textOf(text: StepText): string {
     : text.withVariables;
 }
 
-function copyOf({ copies }: PodContext, kind: DataKind, name: string): string {
+export function copyOf(
+  { copies }: PodContext,
+  kind: DataKind,
+  name: string,
+): string {
   return copies.find(one => one.kind === kind && one.name === name)!.copy;
 }
 
 function sourceOf(mount: Mount, context: PodContext): Omit<Volume, 'name'> {
   if (mount.type === 'scratch') return { emptyDir: {} };
+  if (mount.type === 'cache')
+    return { persistentVolumeClaim: { claimName: context.cache! } };
   if (mount.type === 'workspace') {
     return context.volume
       ? { persistentVolumeClaim: { claimName: context.volume } }
@@ -63,9 +71,32 @@ function sourceOf(mount: Mount, context: PodContext): Omit<Volume, 'name'> {
 }
 
 function volumeNameOf(mount: Mount): string {
-  return mount.type === 'workspace'
-    ? 'workspace'
-    : nameFor(mount.type.toLocaleLowerCase('en-US'), { ...mount, path: '' });
+  if (mount.type === 'workspace' || mount.type === 'cache') return mount.type;
+  const source = { ...mount, path: undefined, readOnly: undefined };
+  return nameFor(mount.type.toLocaleLowerCase('en-US'), source);
+}
+
+function securityContextOf(
+  step: StepPlan,
+  { rules }: Policy,
+): Container['securityContext'] {
+  if (step.privilege) return { privileged: true };
+  // The default seccomp profile forbids the user namespaces that buildah needs.
+  return step.runsBuildah
+    ? rules.builderSecurityContext
+    : { seccompProfile: { type: 'RuntimeDefault' } };
+}
+
+export function resourcesOf({ resources }: BuildSpec): Container['resources'] {
+  const asText = (list?: object): Record<string, string> | undefined =>
+    list &&
+    Object.fromEntries(
+      Object.entries(list).map(([name, amount]) => [name, `${amount}`]),
+    );
+  return {
+    requests: asText(resources?.requests),
+    limits: asText(resources?.limits),
+  };
 }
 
 function environmentOf(step: StepPlan, context: PodContext): Container['env'] {
@@ -89,11 +120,7 @@ function environmentOf(step: StepPlan, context: PodContext): Container['env'] {
 }
 
 function containerOf(step: StepPlan, context: PodContext): Container {
-  const { rules, settings } = context.policy;
-  const { requests, limits } = context.spec.resources ?? {};
-  const quantities = (list?: object): Record<string, string> | undefined =>
-    list &&
-    Object.fromEntries(Object.entries(list).map(([k, v]) => [k, `${v}`]));
+  const { settings } = context.policy;
   return {
     name: step.name,
     image: step.image ?? settings.toolboxImage,
@@ -102,22 +129,22 @@ function containerOf(step: StepPlan, context: PodContext): Container {
     args: step.args?.map(textOf),
     env: environmentOf(step, context),
     workingDir: step.workingDir,
-    resources: { requests: quantities(requests), limits: quantities(limits) },
+    resources: resourcesOf(context.spec),
     volumeMounts: step.mounts?.map(mount => ({
       name: volumeNameOf(mount),
       mountPath: mount.path,
-      readOnly: mount.type === 'workspace' ? mount.readOnly : undefined,
+      subPath: 'subPath' in mount ? mount.subPath : undefined,
+      readOnly: 'readOnly' in mount ? mount.readOnly : undefined,
     })),
-    // The default seccomp profile forbids the user namespaces that buildah needs.
-    securityContext: step.runsBuildah
-      ? rules.builderSecurityContext
-      : { seccompProfile: { type: 'RuntimeDefault' } },
+    securityContext: securityContextOf(step, context.policy),
   };
 }
 
 /** A phase's steps as init containers, then the main container. */
 export function podSpecOf(context: PodContext): PodSpec {
   const { spec, phase, timeoutMs } = context;
+  const serviceAccountName =
+    phase.serviceAccountName ?? spec.serviceAccountName;
   const containers = phase.steps.map(step => containerOf(step, context));
   const volumes = new Map(
     phase.steps
@@ -132,8 +159,8 @@ export function podSpecOf(context: PodContext): PodSpec {
     nodeSelector: { ...spec.nodeSelector, ...phase.nodeSelector },
     tolerations: spec.tolerations,
     imagePullSecrets: spec.imagePullSecrets,
-    serviceAccountName: spec.serviceAccountName,
-    automountServiceAccountToken: Boolean(spec.serviceAccountName),
+    serviceAccountName,
+    automountServiceAccountToken: Boolean(serviceAccountName),
     enableServiceLinks: false,
     terminationGracePeriodSeconds: GRACE_SECONDS,
     activeDeadlineSeconds: Math.ceil((timeoutMs * BACKSTOP_FACTOR) / 1000),

@@ -168,7 +168,7 @@ export class StepCollector {
     const isNewTry = last && (this.end.position?.source ?? source) !== source;
     this.end = await this.options.store.append(this.options.key, this.end, {
       lines: [
-        ...(isNewTry ? [notice('Trying again in a new pod.')] : []),
+        ...(isNewTry ? [notice('The step runs again, in a new pod.')] : []),
         ...(hasGap
           ? [notice(`${MAY_BE_MISSING}: the node rotated the log.`)]
           : []),

@@ -15,6 +15,12 @@ it.each([
     '+ passwd: abc',
     '+ ***',
   ],
+  [
+    'a value that a log has quoted',
+    ['a: "pw"\nb: other'],
+    'config="a: \\"pw\\"\\nb: other"',
+    'config="***\\n***"',
+  ],
   ['values that overlap', ['abcdef', 'defghi'], '-abcdefghi-', '-***-'],
   ['a value with the syntax of a pattern', ['a.*[b'], 'a.*[b axxb', '*** axxb'],
   ['base64', ['hunter2!'], btoa('hunter2!'), '***='],

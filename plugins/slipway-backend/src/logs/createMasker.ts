@@ -12,6 +12,7 @@ const PREFIX_LENGTH = 32;
 function formsOf(value: Buffer): string[] {
   if (value.length < MIN_LENGTH) return [];
   const text = isUtf8(value) ? value.toString() : '';
+  const lines = text.split(/[\r\n]+/).map(line => line.trim());
   const credentials = [...credentialsIn(text).values()];
   const encoded = value.toString('base64').replace(/=+$/, '');
   const wrapped = encoded.match(/.{16,76}/g) ?? [];
@@ -20,7 +21,9 @@ function formsOf(value: Buffer): string[] {
     ...wrapped,
     // `echo` adds a newline, which changes the last characters.
     encoded.slice(0, Math.floor(value.length / 3) * 4),
-    ...text.split(/[\r\n]+/).map(line => line.trim()),
+    ...lines,
+    // As a structured log quotes them.
+    ...lines.map(line => JSON.stringify(line).slice(1, -1)),
     ...credentials.flatMap(({ username, password }) => [
       password,
       Buffer.from(`${username}:${password}`).toString('base64'),

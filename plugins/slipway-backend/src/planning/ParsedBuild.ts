@@ -28,6 +28,8 @@ export interface RunFacts {
 
 const NOT_INPUTS = [
   'runPolicy',
+  'pollInterval',
+  'volume',
   'timeout',
   'parameters',
   'resources',
@@ -114,8 +116,9 @@ export class ParsedBuild {
     return { name, namespace: namespace.name, spec, nodes };
   }
 
-  targets(): Target[] {
-    if (this.kind.targets) return this.kind.targets(this.targetsContext());
+  targets(requested?: RunTarget): Target[] {
+    if (this.kind.targets)
+      return this.kind.targets({ ...this.targetsContext(), requested });
     const inputs = Object.entries(this.spec).filter(
       ([field]) => !NOT_INPUTS.includes(field),
     );
@@ -124,7 +127,7 @@ export class ParsedBuild {
 
   /** The targets with the wanted values: at least one. */
   targetsMatching(wanted?: RunTarget): Target[] {
-    const all = this.targets();
+    const all = this.targets(wanted);
     const matching = all.filter(({ target }) => matchesTarget(target, wanted));
     if (matching.length > 0) return matching;
     const choices = all.map(({ target }) => describeTarget(target)).join('; ');
@@ -168,6 +171,9 @@ export class ParsedBuild {
         })),
         artifactRepository: rules.artifactRepository,
         artifactSecret: rules.artifactSecret,
+        allow: rules.allow,
+        auroraBootImage: settings.auroraBootImage,
+        imageBuilder: this.namespace.openshift ? 'openshift' : 'buildah',
       },
     };
   }

@@ -26,16 +26,33 @@ export function timeoutOf(spec: BuildSpec, { settings }: Policy): string {
   );
 }
 
-/** Throws `PolicyDenied` if the fields that every build has break a rule. */
-export function checkSpec(spec: BuildSpec, policy: Policy): void {
-  const { rules, settings } = policy;
-  const account = spec.serviceAccountName;
+function checkServiceAccount(
+  account: string | undefined,
+  { rules }: Policy,
+): void {
   if (account && !rules.serviceAccounts.includes(account)) {
     throw policyDenied(
       `Builds in ${rules.name} may not use the service account ${account}.`,
       `Remove serviceAccountName, ${ASK_OPERATOR} the namespace's serviceAccounts.`,
     );
   }
+}
+
+function checkPrivileges({ name, steps }: PhasePlan, { rules }: Policy): void {
+  for (const { name: step, privilege } of steps) {
+    if (privilege && !rules.allow.includes(privilege)) {
+      throw policyDenied(
+        `The step ${name}/${step} needs a privileged container, which ${rules.name} does not allow.`,
+        `Ask the portal's operator to add ${privilege} to the namespace's allow.`,
+      );
+    }
+  }
+}
+
+/** Throws `PolicyDenied` if the fields that every build has break a rule. */
+export function checkSpec(spec: BuildSpec, policy: Policy): void {
+  const { settings } = policy;
+  checkServiceAccount(spec.serviceAccountName, policy);
   if (
     durationToMs(timeoutOf(spec, policy)) > durationToMs(settings.maxTimeout)
   ) {
@@ -65,7 +82,7 @@ function checkPush(image: string, { rules }: Policy): void {
 }
 
 function checkSecretUse({ name, steps, retries }: PhasePlan): void {
-  const isSealed = !retries && steps.every(step => step.trusted);
+  const isSealed = retries === undefined && steps.every(step => step.trusted);
   for (const step of steps) {
     for (const mount of step.mounts ?? []) {
       if (mount.type !== 'secret') continue;
@@ -85,5 +102,9 @@ function checkSecretUse({ name, steps, retries }: PhasePlan): void {
 /** Throws `PolicyDenied` if a plan breaks one of the namespace's rules. */
 export function checkPlan(plan: RunPlan, policy: Policy): void {
   for (const image of plan.pushes ?? []) checkPush(image, policy);
-  plan.phases.forEach(checkSecretUse);
+  for (const phase of plan.phases) {
+    checkServiceAccount(phase.serviceAccountName, policy);
+    checkPrivileges(phase, policy);
+    checkSecretUse(phase);
+  }
 }

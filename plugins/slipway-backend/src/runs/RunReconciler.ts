@@ -96,6 +96,7 @@ export class RunReconciler {
       ),
       pods.onChange(onChild),
       jobs.onChange(onChild),
+      ...(this.namespace.openshift?.onChange(id => this.queue.add(id)) ?? []),
       nodes.onStateChange(() => this.wakeWaiting('WaitingForNodes')),
       data.Secret.onChange(() => this.wakeWaiting('WaitingForSecret')),
       data.ConfigMap.onChange(() => this.wakeWaiting('WaitingForConfigMap')),

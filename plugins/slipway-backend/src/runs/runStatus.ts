@@ -44,7 +44,9 @@ export function withOutputs(
 ): BuildRunStatus {
   const all = [status.outputs ?? {}, ...reports] as Array<Partial<RunOutputs>>;
   const sources = all.flatMap(one => one.sources ?? []);
+  const commits = all.flatMap(one => one.commits ?? []);
   const outputs = {
+    commits: commits.length > 0 ? commits : undefined,
     images: all.flatMap(one => one.images ?? []),
     files: all.flatMap(one => one.files ?? []),
     artifact: all.flatMap(one => one.artifact ?? []).at(-1),

@@ -1,4 +1,5 @@
 import {
+  BUILD_LABEL,
   durationToMs,
   PHASE_LABEL,
   type PhaseStatus,
@@ -16,11 +17,12 @@ import {
   type PersistentVolumeClaim,
 } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import type { BuildRunObject } from '../cluster/resources';
+import { labelFor, nameFor } from '../cluster/names';
+import { ownedBy, type BuildRunObject } from '../cluster/resources';
 import { executorFor } from '../executors';
 import { checkPod } from '../executors/checkPod';
 import { createOrGet } from '../executors/children';
-import { podSpecOf } from '../executors/podSpec';
+import { podSpecOf, type PodContext } from '../executors/podSpec';
 import { TRUSTED_STEPS_ANNOTATION } from '../executors/stepReports';
 import { timeoutOf } from '../planning/checkPlan';
 import {
@@ -44,23 +46,52 @@ function requireOwned(
   });
 }
 
-async function ensureVolume(
+function ensureClaim(
+  namespace: BuildNamespace,
+  metadata: ObjectMeta,
+  volume: VolumePlan,
+): Promise<PersistentVolumeClaim> {
+  const { defaultVolume } = namespace.settings;
+  return createOrGet<PersistentVolumeClaim>(
+    namespace,
+    resourceTypes.persistentVolumeClaim,
+    {
+      metadata,
+      spec: {
+        accessModes: volume.accessModes ?? ['ReadWriteOnce'],
+        storageClassName:
+          volume.storageClassName ?? defaultVolume.storageClassName,
+        resources: { requests: { storage: volume.size ?? defaultVolume.size } },
+      },
+    },
+  );
+}
+
+/** The cache belongs to the build. A changed size or class gets a new claim. */
+function cacheMetadata(run: BuildRunObject, cache: VolumePlan): ObjectMeta {
+  const { kind, name } = run.spec.buildRef;
+  const { build, target } = run.status!;
+  return {
+    namespace: run.metadata.namespace,
+    name: nameFor(`${name.slice(0, 40)}-cache`, [build!.uid, target, cache]),
+    labels: { [BUILD_LABEL]: labelFor(name) },
+    ownerReferences: ownedBy(kind, { name, uid: build!.uid }),
+  };
+}
+
+async function ensureVolumes(
   namespace: BuildNamespace,
   run: BuildRunObject,
-  volume: VolumePlan,
+  { volume, cache }: RunPlan,
 ): Promise<void> {
-  const { defaultVolume } = namespace.settings;
-  const type = resourceTypes.persistentVolumeClaim;
-  const claim = await createOrGet<PersistentVolumeClaim>(namespace, type, {
-    metadata: childMetadata(run, run.status!.volume!),
-    spec: {
-      accessModes: volume.accessModes ?? ['ReadWriteOnce'],
-      storageClassName:
-        volume.storageClassName ?? defaultVolume.storageClassName,
-      resources: { requests: { storage: volume.size ?? defaultVolume.size } },
-    },
-  });
-  requireOwned(run, type.kind, claim);
+  if (cache) await ensureClaim(namespace, cacheMetadata(run, cache), cache);
+  if (!volume) return;
+  const metadata = childMetadata(run, run.status!.volume!);
+  requireOwned(
+    run,
+    'PersistentVolumeClaim',
+    await ensureClaim(namespace, metadata, volume),
+  );
 }
 
 function findPhase(plan: RunPlan, { name, steps }: PhaseStatus): PhasePlan {
@@ -110,7 +141,7 @@ export async function startPhase(
   await resolveReferences(uncopied, (kind, name) =>
     namespace.findData(kind, name),
   );
-  const pod = podSpecOf({
+  const context: PodContext = {
     policy: namespace,
     spec: build.spec,
     phase,
@@ -121,16 +152,16 @@ export async function startPhase(
     },
     copies: frozen.inputs,
     volume: frozen.volume,
+    cache: plan.cache && cacheMetadata(run, plan.cache).name,
     timeoutMs: durationToMs(timeoutOf(build.spec, namespace)),
-  });
-  checkPod(pod, namespace);
+  };
+  const pod = podSpecOf(context);
+  checkPod(pod, namespace, phase.steps);
 
-  if (plan.volume && phase === plan.phases[0]) {
-    await ensureVolume(namespace, run, plan.volume);
-  }
+  if (phase === plan.phases[0]) await ensureVolumes(namespace, run, plan);
   const executor = executorFor(phase);
   const metadata = metadataOf(run, phase);
-  const child = await executor.create(namespace, { metadata, phase, pod });
+  const child = await executor.create(namespace, { metadata, context, pod });
   requireOwned(run, executor.kind, child);
   return {
     ...status,

@@ -56,7 +56,16 @@ export interface AppliedManifests {
 
 export interface Trigger {
   /** `External` is a BuildRun that was made by hand, as with kubectl. */
-  reason: 'Manual' | 'Created' | 'InputsChanged' | 'NewTarget' | 'External';
+  reason:
+    | 'Manual'
+    | 'Created'
+    | 'InputsChanged'
+    | 'NewTarget'
+    | 'SourceChanged'
+    | 'ImageVanished'
+    | 'External';
+  /** Which source moved, or which image vanished. */
+  message?: string;
   /** The user or service that asked for a `Manual` run. */
   by?: string;
 }

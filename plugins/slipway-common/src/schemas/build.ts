@@ -1,13 +1,16 @@
 import { z } from 'zod';
-import { runStateSchema } from './buildRun';
+import { durationToMs } from '../duration';
+import { outputsSchema, runStateSchema } from './buildRun';
 import {
   conditionSchema,
   durationSchema,
+  LIST_KEYED_BY_NAME,
   localRefSchema,
   objectNameSchema,
   quantitySchema,
   stringMapSchema,
   timestampSchema,
+  uniqueNames,
 } from './fields';
 import { parametersSchema } from './parameters';
 
@@ -32,6 +35,20 @@ const tolerationSchema = z.strictObject({
   tolerationSeconds: z.int().optional(),
 });
 
+export const buildArgsSchema = z
+  .array(
+    z.strictObject({
+      name: z
+        .string()
+        .max(253)
+        .regex(/^[A-Za-z_][A-Za-z0-9_]*$/, 'must be letters, digits and "_"'),
+      value: z.string().max(4096),
+    }),
+  )
+  .max(100)
+  .superRefine(uniqueNames())
+  .meta(LIST_KEYED_BY_NAME);
+
 /** The fields of every build. A kind's schema extends it. */
 export const buildSpecSchema = z.strictObject({
   runPolicy: runPolicySchema
@@ -39,6 +56,10 @@ export const buildSpecSchema = z.strictObject({
     .describe(
       'When a run starts by itself: whenever an input changes, once, or never.',
     ),
+  pollInterval: durationSchema
+    .refine(interval => durationToMs(interval) >= 5000, 'must be at least 5s')
+    .optional()
+    .describe("How often to look whether a source's tag or branch has moved."),
   timeout: durationSchema
     .optional()
     .describe(`How long a run may take. Default: \`${DEFAULT_TIMEOUT}\`.`),
@@ -100,6 +121,16 @@ const targetStatusSchema = z.object({
   lastRun: runSummarySchema.optional(),
   image: z.string().optional(),
   digest: z.string().optional(),
+  sources: outputsSchema.shape.sources,
+  commits: outputsSchema.shape.commits,
+  pollProblem: z
+    .string()
+    .optional()
+    .describe('Why a source or the image could not be looked up.'),
+  wasMissing: z
+    .boolean()
+    .optional()
+    .describe('The image vanished, and has not been seen since.'),
 });
 export type TargetStatus = z.infer<typeof targetStatusSchema>;
 

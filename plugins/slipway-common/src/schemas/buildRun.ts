@@ -93,6 +93,12 @@ export const outputsSchema = z.object({
     .array(imageSchema)
     .optional()
     .describe('The images that the run started from.'),
+  commits: z
+    .array(
+      z.object({ repo: z.string(), revision: z.string(), commit: z.string() }),
+    )
+    .optional()
+    .describe('The commits that it built.'),
 });
 export type RunOutputs = z.infer<typeof outputsSchema>;
 

@@ -7,3 +7,4 @@ export * from './kernelModule';
 export * from './osArtifact';
 export * from './parameters';
 export * from './pipeline';
+export * from './exporter';

@@ -1,12 +1,13 @@
 import { RE2JS } from 're2js';
 import { z } from 'zod';
-import { buildSpecSchema } from './build';
+import { buildArgsSchema, buildSpecSchema } from './build';
 import {
+  durationSchema,
   imageTemplateSchema,
-  LIST_KEYED_BY_NAME,
   localRefSchema,
+  objectNameSchema,
+  quantitySchema,
   stringMapSchema,
-  uniqueNames,
 } from './fields';
 
 const ONE_MATCHER = 'set either literal or regexp';
@@ -32,23 +33,56 @@ const regexpSchema = z
     }
   });
 
+const relativePathSchema = z
+  .string()
+  .max(1024)
+  .regex(/^[^/]/, 'must be a relative path')
+  .refine(path => !path.split('/').includes('..'), 'must not hold ".."');
+
+const gitSchema = z.strictObject({
+  repo: z
+    .string()
+    .max(512)
+    .regex(
+      /^https?:\/\/[^\s@/]+\/[^\s?#]*$/,
+      'must be an HTTP or HTTPS address without credentials',
+    )
+    .describe('Its HTTP or HTTPS address.'),
+  revision: z
+    .string()
+    .max(255)
+    .regex(
+      /^[A-Za-z0-9_][-A-Za-z0-9_./+]*$/,
+      'must be a branch, a tag or a whole commit id',
+    )
+    .optional()
+    .describe('A branch, tag or whole commit id. Default: `HEAD`.'),
+  secretRef: localRefSchema
+    .optional()
+    .describe('A Secret with `username` and `password`.'),
+  contextDir: relativePathSchema
+    .optional()
+    .describe("Default: the repository's root."),
+  dockerfile: relativePathSchema
+    .optional()
+    .describe('From `contextDir`. Default: `Dockerfile`.'),
+});
+export type GitSource = z.infer<typeof gitSchema>;
+
+const verifySchema = z.strictObject({
+  kernelImage: imageTemplateSchema.describe(
+    'An image that holds the kernel, and any modules that this one needs.',
+  ),
+  timeout: durationSchema.optional().describe('For the boot. Default: `5m`.'),
+});
+export type ModuleVerify = z.infer<typeof verifySchema>;
+
 const buildSchema = z.strictObject({
   dockerfileConfigMap: localRefSchema
     .optional()
     .describe('Its key `dockerfile` is built, with all its keys as context.'),
-  buildArgs: z
-    .array(
-      z.strictObject({
-        name: z
-          .string()
-          .max(253)
-          .regex(/^[A-Za-z_][A-Za-z0-9_]*$/, 'must be letters, digits and "_"'),
-        value: z.string().max(4096),
-      }),
-    )
-    .max(100)
-    .superRefine(uniqueNames())
-    .meta(LIST_KEYED_BY_NAME)
+  git: gitSchema.optional().describe('A repository to build instead.'),
+  buildArgs: buildArgsSchema
     .optional()
     .describe("Build arguments. A mapping's override the defaults by name."),
   secrets: z
@@ -84,6 +118,9 @@ const mappingFields = {
     .describe('Where the image goes. Use `${KERNEL_FULL_VERSION}` in its tag.'),
   build: buildSchema.optional().describe('How to compile the module.'),
   sign: signSchema.optional().describe('How to sign it.'),
+  verify: verifySchema
+    .optional()
+    .describe('Load it in QEMU before it is published.'),
   registryTLS: z
     .strictObject({
       insecure: z.boolean().optional().describe('Use plain HTTP.'),
@@ -146,6 +183,15 @@ export const kernelModuleSpecSchema = buildSpecSchema.extend({
     .describe(
       'Modules are in `<dirName>/lib/modules/<kernel>`. Default: `/opt`.',
     ),
+  cache: z
+    .strictObject({
+      size: quantitySchema
+        .optional()
+        .describe('Default: `slipway.defaultVolume`.'),
+      storageClassName: objectNameSchema.optional().describe('Its class.'),
+    })
+    .optional()
+    .describe("Keep each kernel's layers on a volume, for its next build."),
   imageRepoSecret: localRefSchema
     .optional()
     .describe('A Docker config Secret for `containerImage`.'),
@@ -161,7 +207,19 @@ export const kernelModuleStatusSchema = z.object({
         nodes: z.int().describe('How many selected nodes run it.'),
         image: z.string().optional(),
         digest: z.string().optional(),
-        state: z.enum(['Pending', 'Building', 'Signing', 'Ready', 'Error']),
+        state: z.enum([
+          'Pending',
+          'Building',
+          'Signing',
+          'Verifying',
+          'Ready',
+          'Prebuilt',
+          'Missing',
+          'Unmapped',
+          'Error',
+        ]),
+        signed: z.boolean().describe('Slipway signed that image.'),
+        verified: z.boolean().describe('Its module loaded in QEMU.'),
         message: z.string(),
       }),
     )

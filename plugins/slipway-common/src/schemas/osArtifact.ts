@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { buildSpecSchema } from './build';
+import { buildArgsSchema, buildSpecSchema } from './build';
+import { exporterSchema } from './exporter';
 import {
   dataKeySchema,
+  durationSchema,
   imageTemplateSchema,
   keyRefSchema,
   localRefSchema,
@@ -11,12 +13,17 @@ import {
 
 const BOTH_CREDENTIALS = 'username needs passwordSecretKeyRef';
 const ONE_SIZE = 'set either size or resources, not both';
+const ONE_SOURCE = 'set either imageName or dockerfile';
+const MAX_BUNDLES = 8;
 
-const referencePart = z.string().min(1).max(255).regex(/^\S+$/, {
-  error: 'must not hold spaces',
-});
+const referencePart = z
+  .string()
+  .min(1)
+  .max(255)
+  .regex(/^\S+$/, { error: 'must not hold spaces' });
+const fileTextSchema = z.string().min(1).max(32_768);
 
-const outputImageSchema = z
+const destinationSchema = z
   .strictObject({
     registry: referencePart.describe('A host, with its port if it has one.'),
     repository: referencePart.describe('The path below that host.'),
@@ -39,12 +46,13 @@ const outputImageSchema = z
       },
     ],
   });
+export type ImageDestination = z.infer<typeof destinationSchema>;
 
 const volumeSchema = z
   .strictObject({
     size: quantitySchema
       .optional()
-      .describe('Room for the unpacked image and the ISO.'),
+      .describe('Room for the unpacked image and the media.'),
     resources: z
       .strictObject({ requests: z.strictObject({ storage: quantitySchema }) })
       .optional()
@@ -64,33 +72,209 @@ const volumeSchema = z
     ],
   });
 
-const NEEDS_OUTPUT = 'must be true: an ISO is the only output';
-
-export const osArtifactSpecSchema = buildSpecSchema.extend({
-  imageName: imageTemplateSchema.describe(
-    'The root filesystem: an image with a kernel and live-boot.',
-  ),
+const fieldsSchema = buildSpecSchema.extend({
+  imageName: imageTemplateSchema
+    .optional()
+    .describe('The root filesystem: an image with a kernel.'),
+  dockerfile: fileTextSchema
+    .optional()
+    .describe('The text of a Dockerfile that builds that image.'),
+  contextRef: localRefSchema
+    .optional()
+    .describe("A ConfigMap whose keys are the Dockerfile's context."),
+  buildArgs: buildArgsSchema
+    .optional()
+    .describe("The Dockerfile's build arguments."),
   engine: z
-    .enum(['Live'])
+    .enum(['Live', 'AuroraBoot'])
     .optional()
-    .describe('How the media are made. Default: `Live`.'),
-  iso: z
-    .boolean()
-    .refine(iso => iso, NEEDS_OUTPUT)
-    .meta({
-      'x-kubernetes-validations': [{ rule: 'self', message: NEEDS_OUTPUT }],
-    })
+    .describe('`Live`, the default, or `AuroraBoot` for Kairos images.'),
+  arch: z
+    .enum(['amd64', 'arm64'])
     .optional()
-    .describe('Make an ISO that boots on BIOS and UEFI. Default: `true`.'),
+    .describe('Default: `amd64`, or `arm64` with `model`.'),
+  model: z
+    .enum(['rpi3', 'rpi4', 'rpi5'])
+    .optional()
+    .describe('Make a disk for this board, with AuroraBoot.'),
+  bundles: z
+    .array(imageTemplateSchema)
+    .max(MAX_BUNDLES)
+    .optional()
+    .describe('Images laid over the base, in order.'),
+  fileBundles: z
+    .record(dataKeySchema, imageTemplateSchema)
+    .refine(
+      bundles => Object.keys(bundles).length <= MAX_BUNDLES,
+      `may have up to ${MAX_BUNDLES} entries`,
+    )
+    .optional()
+    .describe('Images saved as `/<name>.tar` in the root filesystem, by name.'),
+  osRelease: fileTextSchema.optional().describe('Replaces `/etc/os-release`.'),
+  grubConfig: fileTextSchema.optional().describe("Replaces GRUB's menu."),
   cloudConfigRef: localRefSchema
     .extend({ key: dataKeySchema.optional().describe('Default: `userdata`.') })
     .optional()
-    .describe('A Secret with the cloud config to put on the ISO.'),
-  outputImage: outputImageSchema
+    .describe('A Secret with the cloud config to put on the media.'),
+  iso: z
+    .boolean()
     .optional()
-    .describe('An image to push, with the ISO and its checksum in `/build`.'),
+    .describe('Make an ISO. Default: only if no other output is asked for.'),
+  cloudImage: z.boolean().optional().describe('Make a raw disk.'),
+  azureImage: z.boolean().optional().describe('Make a fixed VHD.'),
+  gceImage: z
+    .boolean()
+    .optional()
+    .describe('Make an archive for Compute Engine.'),
+  netboot: z
+    .boolean()
+    .optional()
+    .describe('Make netboot files and an iPXE script.'),
+  netbootURL: z
+    .string()
+    .max(512)
+    .regex(/^https?:\/\/\S+$/, 'must be an HTTP address')
+    .optional()
+    .describe("Where they will be served. Default: the script's own folder."),
+  diskSize: z
+    .union(
+      [z.int().positive(), z.string().regex(/^[1-9][0-9]{0,7}$/)],
+      'must be a number of MiB',
+    )
+    .meta({ 'x-kubernetes-int-or-string': true })
+    .optional()
+    .describe('The whole disk, in MiB. Default: what is needed, in whole GiB.'),
+  verify: z
+    .strictObject({
+      expect: z
+        .string()
+        .max(200)
+        .regex(/^[^\n]+$/, 'must be one line of text')
+        .optional()
+        .describe('Text that the serial console must show. Default: `login:`.'),
+      firmware: z
+        .enum(['bios', 'uefi'])
+        .optional()
+        .describe('Default: `bios`.'),
+      timeout: durationSchema
+        .optional()
+        .describe('For each boot. Default: `10m`.'),
+    })
+    .optional()
+    .describe('Boot the ISO and the disk in QEMU before anything is exported.'),
+  outputImage: destinationSchema
+    .optional()
+    .describe('An image to push, with the media in `/build`.'),
+  systemImage: destinationSchema
+    .optional()
+    .describe('An image to push, of the finished root filesystem.'),
+  exporters: z
+    .array(exporterSchema)
+    .max(10)
+    .optional()
+    .describe('Jobs that get the media, one after the other.'),
   volume: volumeSchema
     .optional()
     .describe('The work volume. Default: `slipway.defaultVolume`.'),
 });
-export type OSArtifactSpec = z.infer<typeof osArtifactSpecSchema>;
+export type OSArtifactSpec = z.infer<typeof fieldsSchema>;
+
+export type Medium = 'iso' | 'netboot' | 'raw' | 'vhd' | 'gce';
+
+/** The media that a spec asks for. */
+export function mediaOf(spec: OSArtifactSpec): Medium[] {
+  const wanted = {
+    iso: spec.iso,
+    netboot: spec.netboot,
+    raw: spec.cloudImage ?? Boolean(spec.model),
+    vhd: spec.azureImage,
+    gce: spec.gceImage,
+  };
+  const media = (Object.keys(wanted) as Medium[]).filter(one => wanted[one]);
+  return media.length === 0 && spec.iso !== false && !spec.systemImage
+    ? ['iso']
+    : media;
+}
+
+export function architectureOf({ arch, model }: OSArtifactSpec): string {
+  return arch ?? (model ? 'arm64' : 'amd64');
+}
+
+type Rule = [field: keyof OSArtifactSpec, isBroken: unknown, message: string];
+
+/** A field that would have no effect is refused, rather than ignored. */
+function rulesFor(spec: OSArtifactSpec): Rule[] {
+  const media = mediaOf(spec);
+  const has = (...some: Medium[]): boolean =>
+    some.some(one => media.includes(one));
+  const isLive = spec.engine !== 'AuroraBoot';
+  const isArm = architectureOf(spec) === 'arm64';
+  const hasDisk = has('raw', 'vhd', 'gce');
+  const needsMedia = (field: keyof OSArtifactSpec): Rule => [
+    field,
+    spec[field] && media.length === 0,
+    'needs an ISO, a disk or netboot',
+  ];
+  return [
+    ['imageName', !spec.imageName === !spec.dockerfile, ONE_SOURCE],
+    ['contextRef', spec.contextRef && !spec.dockerfile, 'needs dockerfile'],
+    ['buildArgs', spec.buildArgs && !spec.dockerfile, 'needs dockerfile'],
+    [
+      'iso',
+      media.length === 0 && !spec.systemImage,
+      'is false, and no other output is asked for',
+    ],
+    ['model', spec.model && isLive, 'needs engine AuroraBoot'],
+    [
+      'model',
+      spec.model && (!isArm || media.join() !== 'raw'),
+      'makes only a raw arm64 disk: leave out arch and the other outputs',
+    ],
+    [
+      'arch',
+      isLive && isArm && media.length > 0,
+      'must be amd64 for the media of the Live engine',
+    ],
+    ['netbootURL', spec.netbootURL && !has('netboot'), 'needs netboot'],
+    [
+      'diskSize',
+      spec.diskSize && !hasDisk,
+      'needs cloudImage, azureImage or gceImage',
+    ],
+    [
+      'diskSize',
+      has('gce') && Number(spec.diskSize ?? 0) % 1024,
+      'must be whole GiB for gceImage',
+    ],
+    [
+      'grubConfig',
+      spec.grubConfig && !has('iso') && !(isLive && hasDisk),
+      'needs an ISO, or a disk of the Live engine',
+    ],
+    [
+      'verify',
+      spec.verify && !has('iso', 'raw') && !(isLive && hasDisk),
+      'needs an ISO or a disk to boot',
+    ],
+    ['verify', spec.verify && isArm, 'can boot only amd64'],
+    needsMedia('cloudConfigRef'),
+    needsMedia('outputImage'),
+    needsMedia('exporters'),
+  ];
+}
+
+export const osArtifactSpecSchema = fieldsSchema
+  .superRefine((spec, context) => {
+    for (const [field, isBroken, message] of rulesFor(spec)) {
+      if (isBroken)
+        context.addIssue({ code: 'custom', path: [field], message });
+    }
+  })
+  .meta({
+    'x-kubernetes-validations': [
+      {
+        rule: 'has(self.imageName) != has(self.dockerfile)',
+        message: ONE_SOURCE,
+      },
+    ],
+  });

@@ -13,7 +13,7 @@ const ONE_SOURCE = 'set either secretKeyRef or configMapKeyRef';
 const ONE_PROGRAM = 'set either script or command, not both';
 const NEEDS_PROGRAM = 'set script or command, or an image with an entrypoint';
 
-const envSchema = z
+export const envSchema = z
   .strictObject({
     name: z
       .string()
@@ -53,6 +53,8 @@ const envSchema = z
       { rule: '!(has(self.value) && has(self.valueFrom))', message: ONE_VALUE },
     ],
   });
+
+export type EnvVariable = z.infer<typeof envSchema>;
 
 const stepSchema = z
   .strictObject({
@@ -99,13 +101,15 @@ const stepSchema = z
   });
 export type PipelineStep = z.infer<typeof stepSchema>;
 
-export const pipelineSpecSchema = buildSpecSchema.extend({
-  steps: z
-    .array(stepSchema)
-    .min(1)
-    .max(50)
-    .superRefine(uniqueNames())
-    .meta(LIST_KEYED_BY_NAME)
-    .describe('Run in order, in the shared folder `/workspace`.'),
-});
+export const pipelineSpecSchema = buildSpecSchema
+  .omit({ pollInterval: true })
+  .extend({
+    steps: z
+      .array(stepSchema)
+      .min(1)
+      .max(50)
+      .superRefine(uniqueNames())
+      .meta(LIST_KEYED_BY_NAME)
+      .describe('Run in order, in the shared folder `/workspace`.'),
+  });
 export type PipelineSpec = z.infer<typeof pipelineSpecSchema>;

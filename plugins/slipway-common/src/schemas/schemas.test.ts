@@ -34,8 +34,22 @@ it.each([
 });
 
 it.each([
-  [{ iso: false }, 'iso: must be true'],
-  [{ netboot: true }, 'netboot: is not a known field'],
+  [{ iso: false }, 'no other output is asked for'],
+  [{ dockerfile: 'FROM a' }, 'set either imageName or dockerfile'],
+  [{ model: 'rpi4' }, 'needs engine AuroraBoot'],
+  [{ arch: 'arm64' }, 'must be amd64'],
+  [{ diskSize: 4096 }, 'diskSize: needs cloudImage'],
+  [{ gceImage: true, diskSize: '1500' }, 'whole GiB'],
+  [{ netboot: true, verify: {} }, 'needs an ISO or a disk'],
+  [
+    {
+      exporters: [
+        { template: { spec: { hostNetwork: true, containers: [] } } },
+      ],
+    },
+    'hostNetwork: is not a known field',
+  ],
+  [{ uki: true }, 'uki: is not a known field'],
   [
     { outputImage: { ...outputImage, repository: '' } },
     'outputImage.repository',

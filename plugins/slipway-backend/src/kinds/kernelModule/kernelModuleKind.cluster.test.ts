@@ -1,11 +1,10 @@
-import { execFileSync } from 'node:child_process';
+import { addKernelNode, kubectl, waitFor } from '@slipway/dev-cluster';
 import {
-  addKernelNode,
-  kubectl,
-  testCluster,
-  waitFor,
-} from '@slipway/dev-cluster';
-import { build, configMap, secret } from '../../__testUtils__/manifests';
+  dockerfile,
+  modulesIn,
+  signingKey,
+} from '../../__testUtils__/kernelModules';
+import { secret } from '../../__testUtils__/manifests';
 import { TestPortal } from '../../__testUtils__/TestPortal';
 import {
   GuardedRegistry,
@@ -13,7 +12,7 @@ import {
   pushImage,
 } from '../../__testUtils__/testRegistry';
 
-const guarded = new GuardedRegistry();
+const guarded = new GuardedRegistry('Bearer');
 const portal = TestPortal.forSuite(async () => ({
   registries: [await guarded.start()],
 }));
@@ -23,28 +22,7 @@ afterAll(async () => {
   await kubectl(['delete', 'nodes', `--selector=test=${portal.namespace}`]);
 });
 
-/** Builds in a second. The browser tests compile a real module. */
-function dockerfile(name: string, ...lines: string[]) {
-  const start = [
-    `FROM ${testCluster().images.busybox}`,
-    'ARG KERNEL_FULL_VERSION',
-  ];
-  return configMap(name, { dockerfile: [...start, ...lines].join('\n') });
-}
-
-function imageOf(name: string, host = testCluster().registry) {
-  return `${host}/${portal.namespace}/${name}:\${KERNEL_FULL_VERSION}`;
-}
-
-function kernelModule(name: string, spec: object = {}) {
-  return build('KernelModule', name, {
-    kernels: [{ version: '6.1.0-1' }],
-    kernelMappings: [{ regexp: '^6' }],
-    containerImage: imageOf(name),
-    build: { dockerfileConfigMap: { name } },
-    ...spec,
-  });
-}
+const { imageOf, kernelModule } = modulesIn(portal);
 
 function addNode(name: string, kernelVersion: string) {
   return addKernelNode({
@@ -52,22 +30,6 @@ function addNode(name: string, kernelVersion: string) {
     kernelVersion,
     labels: { test: portal.namespace },
   });
-}
-
-function signingKey(name: string) {
-  const pem = execFileSync(
-    'sh',
-    [
-      '-c',
-      'openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=Test -keyout - | cat',
-    ],
-    {
-      encoding: 'utf8',
-      stdio: 'pipe',
-    },
-  );
-  const [key, cert] = pem.split(/(?=-----BEGIN CERTIFICATE)/);
-  return secret(name, { key, cert }, 'sign');
 }
 
 const statesOf = (status: any) =>
@@ -121,7 +83,7 @@ it('builds for each kernel that nodes run, and keeps their failures apart', asyn
   expect(
     statesOf(await portal.statusWhen('kernelmodule/fleet', 'NoMapping')),
   ).toEqual({
-    '5.4.0-1': ['Error', 1],
+    '5.4.0-1': ['Unmapped', 1],
     '6.1.0-1': ['Ready', 2],
     '6.2.0-broken': ['Error', 1],
     '6.3.0-1+64k': ['Ready', 1],
@@ -298,7 +260,9 @@ it('only looks for an image that nothing builds', async () => {
   await portal.apply(
     kernelModule('prebuilt', { build: undefined, containerImage }),
   );
-  await portal.statusWhen('kernelmodule/prebuilt', 'ImageExists');
+  expect(
+    (await portal.statusWhen('kernelmodule/prebuilt', 'Prebuilt')).kernels,
+  ).toMatchObject([{ state: 'Prebuilt', signed: false }]);
 
   await portal.apply(
     kernelModule('prebuilt', {
@@ -306,6 +270,8 @@ it('only looks for an image that nothing builds', async () => {
       containerImage: `${containerImage}0`,
     }),
   );
-  await portal.statusWhen('kernelmodule/prebuilt', 'ImageMissing');
+  expect(
+    (await portal.statusWhen('kernelmodule/prebuilt', 'ImageMissing')).kernels,
+  ).toMatchObject([{ state: 'Missing' }]);
   expect(await portal.runsOf('prebuilt')).toEqual([]);
 });

@@ -47,7 +47,12 @@ function plan(fields: object, kernel = '6.1.0-1') {
     target: { kernel, architecture: 'arm64' },
     runName: 'run',
     variables: { RUN_NUMBER: '7' },
-    settings: { registries: [] },
+    settings: {
+      registries: [],
+      allow: [],
+      auroraBootImage: '',
+      imageBuilder: 'buildah',
+    },
   });
 }
 
@@ -207,6 +212,23 @@ describe('a mapping', () => {
     [{ sign: { ...SIGN, keySecret: undefined } }, 'sign.keySecret'],
     [{ sign: SIGN, build: undefined }, 'sign.unsignedImage'],
     [{ containerImage: 'registry.example.com:5000/mod' }, 'needs a tag'],
+    [{ verify: { kernelImage: 'kernel:1' } }, 'moduleName, which verify needs'],
+    [{ verify: { kernelImage: 'kernel:1' }, moduleName: 'a' }, 'only amd64'],
+    [
+      { build: { git: { repo: 'https://user:token@git.example.com/a' } } },
+      'without credentials',
+    ],
+    [
+      {
+        build: {
+          git: {
+            repo: 'https://git.example.com/a',
+            revision: '--upload-pack=x',
+          },
+        },
+      },
+      'must be a branch',
+    ],
     [{ containerImage: 'mod:${KERNEL}' }, 'unknown variable KERNEL'],
   ])('is refused for %j', (fields, message) => {
     expect(() => plan(fields)).toThrow(message);

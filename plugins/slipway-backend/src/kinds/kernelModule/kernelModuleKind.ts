@@ -2,23 +2,22 @@ import {
   kernelModuleSpecSchema,
   kernelModuleStatusSchema,
   type KernelModuleSpec,
-  type KernelModuleStatus,
 } from '@slipway/backstage-plugin-slipway-common';
 import {
   expandVariables,
   isBuildError,
   type BuildKind,
-  type DescribeContext,
   type Target,
   type TargetsContext,
 } from '@slipway/backstage-plugin-slipway-node';
+import { describeModule } from './describeModule';
 import { tagVariables } from './kernelVariables';
-import { lookUpModule, planModule } from './planModule';
+import { lookUpModule } from './Module';
+import { planModule } from './planModule';
 import { resolveMapping } from './resolveMapping';
 import { selectKernels, type SelectedKernel } from './selectKernels';
 
 type Context = TargetsContext<KernelModuleSpec>;
-type KernelState = KernelModuleStatus['kernels'][number]['state'];
 
 /** Parameters and the run's number are the same for every kernel, so they stay as names. */
 function imageShape(template: string, values: Record<string, string>): string {
@@ -37,14 +36,21 @@ function targetOf(
   const { moduleName, dirName } = context.spec;
   try {
     const variables = tagVariables({ ...context, ...target });
-    const { containerImage, build, sign } = resolveMapping(
+    const { containerImage, build, sign, verify } = resolveMapping(
       context.spec,
       kernel,
     );
     const image = imageShape(containerImage, variables);
     return {
       target,
-      inputs: { containerImage, build, sign, moduleName, dirName },
+      inputs: {
+        containerImage,
+        build,
+        sign,
+        moduleName,
+        dirName,
+        kernelImage: verify?.kernelImage,
+      },
       pushesTo: build || sign ? image : undefined,
     };
   } catch (error) {
@@ -53,10 +59,22 @@ function targetOf(
   }
 }
 
-function targets(context: Context): Target[] {
-  const all = selectKernels(context.spec, context.nodes).map(kernel =>
-    targetOf(context, kernel),
+/** A run may name any kernel, as to build ahead of an upgrade. */
+function kernelsOf({ spec, nodes, requested }: Context): SelectedKernel[] {
+  const selected = selectKernels(spec, nodes);
+  const { kernel, architecture } = requested ?? {};
+  const isSelected = selected.some(
+    one =>
+      one.kernel === kernel &&
+      one.architecture === (architecture ?? one.architecture),
   );
+  return kernel && !isSelected
+    ? [...selected, { kernel, architecture: architecture ?? 'amd64', nodes: 0 }]
+    : selected;
+}
+
+function targets(context: Context): Target[] {
+  const all = kernelsOf(context).map(kernel => targetOf(context, kernel));
   return all.map(({ pushesTo, ...own }) => {
     const rival = all.find(
       other =>
@@ -75,43 +93,6 @@ function targets(context: Context): Target[] {
   });
 }
 
-function stateOf(
-  state: DescribeContext<unknown>['state'],
-  isSigning: boolean,
-): KernelState {
-  const states = {
-    Pending: 'Pending',
-    Running: isSigning ? 'Signing' : 'Building',
-    Succeeded: 'Ready',
-    Failed: 'Error',
-  } as const;
-  return states[state];
-}
-
-function describe(
-  context: DescribeContext<KernelModuleSpec>,
-): KernelModuleStatus & { phase: string } {
-  const { build } = context;
-  const selected = build ? selectKernels(build.spec, build.nodes) : [];
-  const kernels = context.targets.map(status => {
-    const { kernel, architecture } = status.target;
-    return {
-      version: kernel,
-      architecture,
-      nodes:
-        selected.find(
-          one => one.kernel === kernel && one.architecture === architecture,
-        )?.nodes ?? 0,
-      image: status.image,
-      digest: status.digest,
-      state: stateOf(status.state, status.runningPhase === 'sign'),
-      message: status.message,
-    };
-  });
-  const isSigning = !kernels.some(({ state }) => state === 'Building');
-  return { phase: stateOf(context.state, isSigning), kernels };
-}
-
 export const kernelModuleKind: BuildKind<KernelModuleSpec> = {
   kind: 'KernelModule',
   plural: 'kernelmodules',
@@ -124,5 +105,5 @@ export const kernelModuleKind: BuildKind<KernelModuleSpec> = {
   targets,
   plan: planModule,
   existingImage: lookUpModule,
-  describe,
+  describe: describeModule,
 };

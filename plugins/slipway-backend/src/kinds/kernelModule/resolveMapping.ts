@@ -1,18 +1,24 @@
 import type {
+  GitSource,
   KernelMapping,
   KernelModuleSpec,
   ModuleBuild,
   ModuleSign,
+  ModuleVerify,
 } from '@slipway/backstage-plugin-slipway-common';
 import { BuildError } from '@slipway/backstage-plugin-slipway-node';
 import { RE2JS } from 're2js';
+
+export const NO_MAPPING = 'NoMapping';
 
 /** How to make one kernel's image: its mapping laid over the defaults. */
 export interface Recipe {
   containerImage: string;
   insecureRegistry: boolean;
   build?: {
-    configMap: string;
+    /** Exactly one of these two is set. */
+    configMap?: string;
+    git?: GitSource;
     buildArgs: Record<string, string>;
     secrets: string[];
   };
@@ -22,6 +28,7 @@ export interface Recipe {
     filesToSign: string[];
     unsignedImage?: string;
   };
+  verify?: ModuleVerify;
 }
 
 function required<T>(value: T | undefined, field: string): T {
@@ -29,7 +36,15 @@ function required<T>(value: T | undefined, field: string): T {
   throw new BuildError({
     reason: 'IncompleteMapping',
     message: `Neither the kernel's mapping nor the defaults set ${field}.`,
-    hint: `Set ${field} in the mapping, or in the spec for every mapping.`,
+    hint: 'Set it in the mapping, or in the spec for every mapping.',
+  });
+}
+
+function conflict(one: string, other: string): never {
+  throw new BuildError({
+    reason: 'ConflictingMapping',
+    message: `The kernel's mapping has both ${one} and ${other}.`,
+    hint: 'Remove one of them.',
   });
 }
 
@@ -43,11 +58,17 @@ function mergeBuild(base?: ModuleBuild, own?: ModuleBuild): Recipe['build'] {
   if (!base && !own) return undefined;
   const args = [...(base?.buildArgs ?? []), ...(own?.buildArgs ?? [])];
   const secrets = [...(base?.secrets ?? []), ...(own?.secrets ?? [])];
+  const { dockerfileConfigMap, git } =
+    ((own?.dockerfileConfigMap ?? own?.git) ? own : base) ?? {};
+  required(
+    dockerfileConfigMap ?? git,
+    'build.dockerfileConfigMap or build.git',
+  );
+  if (dockerfileConfigMap && git)
+    conflict('build.dockerfileConfigMap', 'build.git');
   return {
-    configMap: required(
-      own?.dockerfileConfigMap ?? base?.dockerfileConfigMap,
-      'build.dockerfileConfigMap',
-    ).name,
+    configMap: dockerfileConfigMap?.name,
+    git,
     buildArgs: Object.fromEntries(args.map(arg => [arg.name, arg.value])),
     secrets: [...new Set(secrets.map(({ name }) => name))],
   };
@@ -72,7 +93,7 @@ export function resolveMapping(spec: KernelModuleSpec, kernel: string): Recipe {
   const mapping = spec.kernelMappings.find(one => fits(one, kernel));
   if (!mapping) {
     throw new BuildError({
-      reason: 'NoMapping',
+      reason: NO_MAPPING,
       message: `No kernel mapping fits ${kernel}.`,
       hint: 'Add a mapping for it, or narrow the selector.',
     });
@@ -80,12 +101,12 @@ export function resolveMapping(spec: KernelModuleSpec, kernel: string): Recipe {
   const build = mergeBuild(spec.build, mapping.build);
   const sign = mergeSign(spec.sign, mapping.sign);
   if (sign && !build) required(sign.unsignedImage, 'sign.unsignedImage');
-  if (build && sign?.unsignedImage) {
-    throw new BuildError({
-      reason: 'ConflictingMapping',
-      message: `The mapping for ${kernel} has both build and sign.unsignedImage.`,
-      hint: 'Remove one: what is built is what is signed.',
-    });
+  if (build && sign?.unsignedImage) conflict('build', 'sign.unsignedImage');
+  // An image that is only named is not Slipway's to hold back, so the default does not apply to it.
+  const verify = mapping.verify ?? (build || sign ? spec.verify : undefined);
+  if (verify) {
+    required(build ?? sign, 'build or sign, which verify needs');
+    required(spec.moduleName, 'moduleName, which verify needs');
   }
   const tls = mapping.registryTLS ?? spec.registryTLS;
   return {
@@ -96,5 +117,6 @@ export function resolveMapping(spec: KernelModuleSpec, kernel: string): Recipe {
     insecureRegistry: Boolean(tls?.insecure || tls?.insecureSkipTLSVerify),
     build,
     sign,
+    verify,
   };
 }

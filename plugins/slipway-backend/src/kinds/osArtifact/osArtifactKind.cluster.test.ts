@@ -164,7 +164,7 @@ it('retries a failed push, with its password, and does not build again', async (
     ['build/', 'build/pushed.iso', 'build/pushed.iso.sha256'],
   );
   expect(await portal.logOf(id, 'export/image')).toContain(
-    '[slipway] Trying again in a new pod.',
+    '[slipway] The step runs again, in a new pod.',
   );
   expect(
     (await portal.childrenOf(id)).filter(child => child === 'Pod/build'),

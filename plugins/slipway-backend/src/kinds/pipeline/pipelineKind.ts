@@ -7,18 +7,14 @@ import {
   expandImage,
   type BuildKind,
   type StepPlan,
-  type StepText,
 } from '@slipway/backstage-plugin-slipway-node';
+import { environmentOf, withVariables } from '../userSteps';
 
 const WORKSPACE = '/workspace';
 const SCRIPTS = '/slipway/scripts';
 
 // $0 is the file, $1 the script, and the rest the command that runs it.
 const WRITE_AND_RUN = 'printf "%s\\n" "$1" >"$0" && shift && exec "$@"';
-
-function withVariables(text: string): StepText {
-  return { withVariables: text };
-}
 
 function scriptCommand(name: string, source: string): string[] {
   // A script saved on Windows would otherwise fail with "\r: not found".
@@ -32,20 +28,6 @@ function scriptCommand(name: string, source: string): string[] {
   ];
 }
 
-function environment(step: PipelineStep): StepPlan['env'] {
-  return Object.fromEntries(
-    (step.env ?? []).map(({ name, value, valueFrom }) => {
-      if (valueFrom?.secretKeyRef) {
-        return [name, { kind: 'Secret', ...valueFrom.secretKeyRef }];
-      }
-      if (valueFrom?.configMapKeyRef) {
-        return [name, { kind: 'ConfigMap', ...valueFrom.configMapKeyRef }];
-      }
-      return [name, withVariables(value ?? '')];
-    }),
-  );
-}
-
 function planStep(
   step: PipelineStep,
   variables: Record<string, string>,
@@ -57,7 +39,7 @@ function planStep(
       ? scriptCommand(step.name, step.script)
       : step.command?.map(withVariables),
     args: step.args?.map(withVariables),
-    env: environment(step),
+    env: environmentOf(step.env),
     workingDir: WORKSPACE,
     mounts: [
       { type: 'workspace', path: WORKSPACE },

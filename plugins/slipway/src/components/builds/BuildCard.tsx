@@ -12,6 +12,7 @@ import { runRouteRef } from '../../routes';
 import { Stack } from '../common/layout';
 import { StateLabel, type State } from '../common/StateIcon';
 import { Ago } from '../common/times';
+import { Coverage } from '../kernels/Coverage';
 import { RunDialog } from './RunDialog';
 import { TargetsTable } from './TargetsTable';
 
@@ -72,7 +73,11 @@ export function BuildCard({ build }: { build: Build }): JSX.Element {
           {!access.start.allowed && (
             <Alert severity="warning">{access.start.reason}</Alert>
           )}
-          {targets.length > 0 && <TargetsTable targets={targets} />}
+          {build.kind === 'KernelModule' ? (
+            <Coverage build={build} />
+          ) : (
+            targets.length > 0 && <TargetsTable targets={targets} />
+          )}
         </Stack>
       </CardContent>
       {isAsking && (

@@ -11,29 +11,23 @@ import {
 import type {
   Build,
   ParameterSpec,
+  RunTarget,
   TargetStatus,
 } from '@slipway/backstage-plugin-slipway-common';
 import { useMemo, useState, type FormEvent } from 'react';
 import { useNavigate } from 'react-router-dom';
 import useAsyncFn from 'react-use/esm/useAsyncFn';
 import { slipwayApiRef } from '../../api';
-import { formatTarget } from '../../format';
 import { runRouteRef } from '../../routes';
 import { Stack } from '../common/layout';
 import { Notices } from '../common/Notices';
+import { FIELD, TargetField } from './TargetField';
 
 interface RunDialogProps {
   build: Build;
   targets: TargetStatus[];
   onClose: () => void;
 }
-
-const FIELD = {
-  variant: 'outlined',
-  fullWidth: true,
-  InputLabelProps: { shrink: true },
-  SelectProps: { native: true },
-} as const;
 
 function ParameterField(props: {
   parameter: ParameterSpec;
@@ -74,13 +68,15 @@ export function RunDialog({
   const navigate = useNavigate();
   const runLink = useRouteRef(runRouteRef);
   const declared = build.spec?.parameters ?? [];
+  const takesAnyKernel = build.kind === 'KernelModule';
+  const hasChoice = takesAnyKernel || targets.length > 1;
   const [parameters, setParameters] = useState<Record<string, string>>({});
-  const [target, setTarget] = useState('');
+  const [target, setTarget] = useState<RunTarget>();
   // Sending the same form twice, as after a lost answer, must start one run.
   const request = useMemo(
     () => ({
       parameters,
-      target: target ? JSON.parse(target) : undefined,
+      target,
       idempotencyKey: crypto.getRandomValues(new Uint32Array(4)).join('-'),
     }),
     [parameters, target],
@@ -108,25 +104,12 @@ export function RunDialog({
         <DialogTitle id="slipway-run-title">Run {build.name}</DialogTitle>
         <DialogContent>
           <Stack>
-            {targets.length > 1 && (
-              <TextField
-                {...FIELD}
-                select
-                id="slipway-target"
-                label="Target"
-                value={target}
-                onChange={event => setTarget(event.target.value)}
-              >
-                <option value="">All {targets.length}, one run each</option>
-                {targets.map(one => (
-                  <option
-                    key={formatTarget(one.target)}
-                    value={JSON.stringify(one.target)}
-                  >
-                    {formatTarget(one.target)}
-                  </option>
-                ))}
-              </TextField>
+            {hasChoice && (
+              <TargetField
+                targets={targets}
+                takesAnyKernel={takesAnyKernel}
+                onChange={setTarget}
+              />
             )}
             {declared.map(parameter => {
               const { name, default: fallback = '' } = parameter;
@@ -145,7 +128,7 @@ export function RunDialog({
                 />
               );
             })}
-            {declared.length === 0 && targets.length <= 1 && (
+            {declared.length === 0 && !hasChoice && (
               <Typography variant="body2">
                 This starts a run in {build.cluster}/{build.namespace}. The
                 build has no parameters.

@@ -38,7 +38,8 @@ function RunRow({ run }: { run: Run }): JSX.Element {
   const parameters = Object.entries(run.parameters ?? {}).map(
     ([name, value]) => `${name}=${value}`,
   );
-  const note = run.failure?.message ?? run.waiting?.message;
+  const note =
+    run.failure?.message ?? run.waiting?.message ?? run.trigger?.message;
   return (
     <TableRow hover>
       <TableCell style={{ whiteSpace: 'nowrap' }}>

@@ -101,6 +101,12 @@ export function RunHeader({
         <Fact label="Build">{`${run.build.kind} in ${run.cluster}/${run.namespace}`}</Fact>
         <Fact label="Target">{formatTarget(run.target)}</Fact>
         <Fact label="Started by">{formatTrigger(run.trigger)}</Fact>
+        <Fact label="Why">{run.trigger?.message}</Fact>
+        {run.outputs?.commits?.map(({ repo, commit }) => (
+          <Fact key={repo} label="Commit">
+            <Code>{commit.slice(0, 12)}</Code>
+          </Fact>
+        ))}
         <Fact label="Created">
           <Ago at={run.createdAt} />
         </Fact>

@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# A GPT disk that boots on BIOS and UEFI, written without a loop device. Needs rootfs.sh.
+
+ROOT_LABEL=slipway-root
+# In MiB: the partition table, GRUB's BIOS code, the EFI partition, then the root filesystem.
+BIOS_START=1 EFI_START=2 ROOT_START=18
+GRUB_MODULES=(part_gpt ext2 fat search search_label configfile normal linux serial terminal all_video gzio echo test)
+
+# Sets DISK_MIB. By default there is room to spare, in whole GiB as the clouds like it.
+choose_disk_size() {
+  local needed
+  needed=$(($(du --summarize --block-size=1M rootfs | cut -f1) * 12 / 10 + ROOT_START + 64))
+  DISK_MIB=${DISK_SIZE:-$(((needed + 256 + 1023) / 1024 * 1024))}
+  ((DISK_MIB >= needed)) ||
+    fail DiskTooSmall "The system needs a disk of $needed MiB, and diskSize is $DISK_MIB." 'Raise diskSize, or leave it out.'
+}
+
+# put_number FILE OFFSET NUMBER: as four little-endian bytes.
+put_number() {
+  printf '%b' "$(printf '\\x%02x' $(($3 & 255)) $(($3 >> 8 & 255)) $(($3 >> 16 & 255)) $(($3 >> 24)))" |
+    dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}
+
+install_grub() {
+  local sector=$((BIOS_START * 2048))
+  mkdir grub
+  printf 'search --no-floppy --label --set=root %s\nconfigfile /boot/grub/grub.cfg\n' $ROOT_LABEL >grub/early.cfg
+
+  grub-mkimage --format=i386-pc --config=grub/early.cfg --prefix=/boot/grub --output=grub/core.img biosdisk "${GRUB_MODULES[@]}"
+  cp /usr/lib/grub/i386-pc/boot.img grub/
+  # Each stage holds the sector where the next one starts.
+  put_number grub/boot.img 92 $sector
+  put_number grub/core.img 500 $((sector + 1))
+  dd if=grub/boot.img of=disk.raw bs=440 count=1 conv=notrunc status=none
+  dd if=grub/core.img of=disk.raw bs=1M seek=$BIOS_START conv=notrunc status=none
+
+  grub-mkimage --format=x86_64-efi --config=grub/early.cfg --prefix=/boot/grub --output=grub/BOOTX64.EFI "${GRUB_MODULES[@]}"
+  mkfs.vfat -C -n EFI grub/efi.img $(((ROOT_START - EFI_START) * 1024)) >/dev/null
+  mmd -i grub/efi.img ::EFI ::EFI/BOOT
+  mcopy -i grub/efi.img grub/BOOTX64.EFI ::EFI/BOOT/
+  dd if=grub/efi.img of=disk.raw bs=1M seek=$EFI_START conv=notrunc status=none
+  rm -rf grub
+}
+
+write_disk() {
+  grub_config "${KERNEL_FILE#rootfs}" "${INITRD_FILE#rootfs}" "root=LABEL=$ROOT_LABEL rw" | put_file /boot/grub/grub.cfg 644
+  choose_disk_size
+  # The last MiB holds the table's backup.
+  local root_mib=$((DISK_MIB - ROOT_START - 1))
+  say "Writing a disk of $DISK_MIB MiB"
+  truncate --size="${DISK_MIB}M" disk.raw
+  sfdisk --quiet disk.raw <<END
+label: gpt
+start=${BIOS_START}MiB, size=$((EFI_START - BIOS_START))MiB, type=21686148-6449-6E6F-744E-656564454649
+start=${EFI_START}MiB, size=$((ROOT_START - EFI_START))MiB, type=uefi
+start=${ROOT_START}MiB, size=${root_mib}MiB, type=linux
+END
+  mkfs.ext4 -q -F -L $ROOT_LABEL -d rootfs -E "nodiscard,offset=$((ROOT_START << 20))" disk.raw "${root_mib}M"
+  install_grub
+}
+
+write_vhd() {
+  say "Writing $1"
+  # Azure takes only fixed disks of whole MiB, which rounding to a geometry would spoil.
+  qemu-img convert -f raw -O vpc -o subformat=fixed,force_size=on disk.raw "out/$1"
+}
+
+write_gce_archive() {
+  say "Writing $1"
+  tar --create --sparse --format=oldgnu disk.raw | gzip --fast >"out/$1"
+}

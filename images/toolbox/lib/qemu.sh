@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# Boots a machine without a network, and shows its serial console.
+
+CONSOLE=$(mktemp)
+
+# Without the firmware's and GRUB's cursor movements, which make no sense in a log.
+plain_text() { LC_ALL=C sed --unbuffered -E 's/\x1b(\[[0-9;?=!]*[A-Za-z]|[c78])//g; s/\r//g'; }
+
+console_text() { plain_text <"$CONSOLE"; }
+
+# watch_boot SECONDS CHECK QEMU_FLAG...: runs until the command CHECK succeeds, the machine stops, or time is up.
+# Sets BOOT_ENDED to checked, stopped or timeout.
+watch_boot() {
+  local deadline=$((SECONDS + $1)) check=$2 accelerators=(-accel tcg) qemu shown
+  [[ ${USE_KVM:-} != true ]] || accelerators=(-accel kvm -accel tcg)
+  qemu-system-x86_64 -machine q35 "${accelerators[@]}" -cpu max -nodefaults -vga std -nic none -display none \
+    -no-reboot -serial "file:$CONSOLE" "${@:3}" </dev/null &
+  qemu=$!
+  tail --lines=+1 --follow --sleep-interval=0.2 --pid=$qemu "$CONSOLE" | plain_text &
+  shown=$!
+
+  BOOT_ENDED=checked
+  until "$check"; do
+    if ! kill -0 $qemu 2>/dev/null; then
+      "$check" || BOOT_ENDED=stopped
+      break
+    elif ((SECONDS > deadline)); then
+      # shellcheck disable=SC2034 # The caller reads it.
+      BOOT_ENDED=timeout
+      break
+    fi
+    sleep 0.3
+  done
+  kill -KILL $qemu 2>/dev/null || true
+  wait $qemu 2>/dev/null || true
+  wait $shown || true
+  echo
+}

@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import type { KernelModuleSpec } from '@slipway/backstage-plugin-slipway-common';
+import {
+  BuildError,
+  expandImage,
+  parseImageReference,
+  type ImageLookup,
+  type Mount,
+  type PlanContext,
+} from '@slipway/backstage-plugin-slipway-node';
+import { dockerConfigMount, registryEnv } from '../registryAccess';
+import { kernelVariables, tagVariables } from './kernelVariables';
+import { resolveMapping, type Recipe } from './resolveMapping';
+
+type Context = PlanContext<KernelModuleSpec>;
+
+/** One kernel's recipe, with everything that its phases share worked out. */
+export interface Module extends Context {
+  recipe: Recipe;
+  kernel: string;
+  architecture: string;
+  image: string;
+  imageVariables: Record<string, string>;
+  pathVariables: Record<string, string>;
+}
+
+export function resolveModule(context: Context): Module {
+  const { kernel, architecture } = context.target;
+  const subject = { ...context, kernel, architecture };
+  const imageVariables = { ...context.variables, ...tagVariables(subject) };
+  const recipe = resolveMapping(context.spec, kernel);
+  const image = expandImage(recipe.containerImage, imageVariables);
+  const { tag, digest } = parseImageReference(image);
+  const isMade = Boolean(recipe.build ?? recipe.sign);
+  if (isMade ? !tag || digest : !tag && !digest) {
+    throw new BuildError({
+      reason: 'InvalidImageName',
+      message: `"${image}" needs a tag${isMade ? ' and no digest' : ''}.`,
+      hint: 'End containerImage with :${KERNEL_FULL_VERSION}.',
+    });
+  }
+  const pathVariables = { ...context.variables, ...kernelVariables(subject) };
+  return { ...subject, recipe, image, imageVariables, pathVariables };
+}
+
+export function lookUpModule(context: Context): ImageLookup {
+  const { image, recipe, spec } = resolveModule(context);
+  return {
+    reference: image,
+    secret: spec.imageRepoSecret?.name,
+    prebuilt: !recipe.build && !recipe.sign,
+  };
+}
+
+/** Where the image waits between phases, so that the final tag is never unsigned or unverified. */
+export function stageOf(
+  { image, namespace, name }: Module,
+  stage: 'unsigned' | 'unverified',
+): string {
+  const { host, repository, tag = '' } = parseImageReference(image);
+  const owner = createHash('sha256')
+    .update(`${namespace}/${name}/${tag}`)
+    .digest('hex');
+  return `${host}/${repository}:${tag.slice(0, 100)}_${stage}_${owner.slice(0, 10)}`;
+}
+
+export function registriesOf({
+  image,
+  settings: { registries },
+  recipe,
+}: Module): Record<string, string> {
+  const { host } = parseImageReference(image);
+  return registryEnv(
+    recipe.insecureRegistry
+      ? [
+          ...registries.filter(one => one.host !== host),
+          { host, insecure: true },
+        ]
+      : registries,
+  );
+}
+
+/** For the scripts that handle the module's image, and push it to `destination`. */
+export function moduleEnv(
+  module: Module,
+  destination: string,
+): Record<string, string> {
+  const { spec, kernel, architecture, image } = module;
+  return {
+    ...registriesOf(module),
+    ARCH: architecture,
+    KERNEL: kernel,
+    MODULE_NAME: spec.moduleName ?? '',
+    MODULE_FOLDER: `${(spec.dirName ?? '/opt').replace(/\/+$/, '')}/lib/modules/${kernel}`,
+    IS_FINAL: String(destination === image),
+  };
+}
+
+export function pushMounts({ spec }: Module): Mount[] {
+  return spec.imageRepoSecret
+    ? [dockerConfigMount('push', spec.imageRepoSecret.name)]
+    : [];
+}

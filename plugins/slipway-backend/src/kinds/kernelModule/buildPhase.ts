@@ -1,0 +1,131 @@
+import { posix } from 'node:path';
+import type { GitSource } from '@slipway/backstage-plugin-slipway-common';
+import {
+  BuildError,
+  type Mount,
+  type PhasePlan,
+  type StepPlan,
+} from '@slipway/backstage-plugin-slipway-node';
+import { pullSecretMounts } from '../registryAccess';
+import { dockerfileStep, trustedStep } from '../toolboxSteps';
+import { moduleEnv, pushMounts, registriesOf, type Module } from './Module';
+import type { Recipe } from './resolveMapping';
+
+type Build = NonNullable<Recipe['build']>;
+
+const CHECKOUT: Mount = {
+  type: 'scratch',
+  path: '/slipway/checkout',
+  name: 'checkout',
+};
+
+function gitSecretMounts(git?: GitSource): Mount[] {
+  const files = { username: 'username', password: 'password' };
+  return git?.secretRef
+    ? [
+        {
+          type: 'secret',
+          path: '/slipway/git',
+          name: git.secretRef.name,
+          use: 'credentials',
+          files,
+        },
+      ]
+    : [];
+}
+
+function inputMounts({ configMap, secrets }: Build): Mount[] {
+  return [
+    configMap
+      ? { type: 'configMap', path: '/slipway/context', name: configMap }
+      : CHECKOUT,
+    ...secrets.map((name): Mount => ({
+      type: 'secret',
+      path: `/slipway/secrets/${name}`,
+      name,
+      use: 'input',
+    })),
+  ];
+}
+
+function cloneStep(git: GitSource): StepPlan {
+  return trustedStep(
+    'clone',
+    ['slipway-clone', git.repo, git.revision ?? 'HEAD', CHECKOUT.path],
+    {
+      mounts: [CHECKOUT, ...gitSecretMounts(git)],
+    },
+  );
+}
+
+function checkoutEnv({
+  contextDir = '.',
+  dockerfile = 'Dockerfile',
+}: GitSource): Record<string, string> {
+  const context = posix.join(CHECKOUT.path, contextDir);
+  return { CONTEXT: context, DOCKERFILE: posix.join(context, dockerfile) };
+}
+
+function inPod(module: Module, build: Build, destination: string): StepPlan[] {
+  const { git } = build;
+  const pullMounts = pullSecretMounts(module.spec);
+  return [
+    ...(git ? [cloneStep(git)] : []),
+    dockerfileStep('compile', {
+      args: { ...build.buildArgs, ...module.pathVariables },
+      env: { ...registriesOf(module), ...(git && checkoutEnv(git)) },
+      mounts: [...inputMounts(build), ...pullMounts],
+      usesCache: Boolean(module.spec.cache),
+    }),
+    trustedStep('push', ['slipway-push-module'], {
+      args: [destination],
+      env: moduleEnv(module, destination),
+      mounts: [...pullMounts, ...pushMounts(module)],
+    }),
+  ];
+}
+
+function inOpenShift(
+  module: Module,
+  build: Build,
+  destination: string,
+): Pick<PhasePlan, 'steps' | 'imageBuild'> {
+  const { spec, kernel, pathVariables } = module;
+  if (spec.cache) {
+    throw new BuildError({
+      reason: 'NotSupported',
+      message:
+        "This cluster builds with OpenShift's Builds, which cannot keep a cache.",
+      hint: 'Remove cache.',
+    });
+  }
+  const mounts = [
+    ...inputMounts(build),
+    ...gitSecretMounts(build.git),
+    ...pushMounts(module),
+  ];
+  return {
+    steps: [{ name: 'docker-build', mounts }],
+    imageBuild: {
+      ...build,
+      buildArgs: { ...build.buildArgs, ...pathVariables },
+      destination,
+      pushSecret: spec.imageRepoSecret?.name,
+      kernel,
+    },
+  };
+}
+
+export function buildPhase(
+  module: Module,
+  build: Build,
+  destination: string,
+): PhasePlan {
+  return {
+    name: 'build',
+    nodeSelector: { 'kubernetes.io/arch': module.architecture },
+    ...(module.settings.imageBuilder === 'openshift'
+      ? inOpenShift(module, build, destination)
+      : { steps: inPod(module, build, destination) }),
+  };
+}

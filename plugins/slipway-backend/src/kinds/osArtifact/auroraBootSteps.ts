@@ -1,0 +1,81 @@
+import {
+  architectureOf,
+  mediaOf,
+  type OSArtifactSpec,
+} from '@slipway/backstage-plugin-slipway-common';
+import type {
+  PlanContext,
+  StepPlan,
+} from '@slipway/backstage-plugin-slipway-node';
+import { WORKSPACE } from '../toolboxSteps';
+
+const ROOTFS = `dir:${WORKSPACE}/rootfs`;
+const OUTPUT = `${WORKSPACE}/aurora`;
+
+function cloudConfigFlags({ cloudConfigRef }: OSArtifactSpec): string[] {
+  return cloudConfigRef
+    ? ['--cloud-config', `${WORKSPACE}/cloud-config.yaml`]
+    : [];
+}
+
+function isoArguments(spec: OSArtifactSpec, name: string): string[] {
+  return [
+    ...['build-iso', '--override-name', name, '--date=false'],
+    ...['--output', `${OUTPUT}/iso`, '--arch', architectureOf(spec)],
+    ...(spec.grubConfig ? ['--overlay-iso', `${WORKSPACE}/overlay-iso`] : []),
+    ...cloudConfigFlags(spec),
+    ROOTFS,
+  ];
+}
+
+function diskArguments(spec: OSArtifactSpec, format: string): string[] {
+  const settings = [
+    `disk.${format}=true`,
+    'disable_netboot=true',
+    'disable_http_server=true',
+    // AuroraBoot empties this folder, so each format has its own.
+    `state_dir=${OUTPUT}/${format}`,
+    `container_image=${ROOTFS}`,
+    `arch=${architectureOf(spec)}`,
+    ...(spec.diskSize ? [`disk.size=${spec.diskSize}`] : []),
+  ];
+  return [
+    ...cloudConfigFlags(spec),
+    ...settings.flatMap(setting => ['--set', setting]),
+  ];
+}
+
+/** One call of AuroraBoot for each medium. Netboot files are taken from an ISO, wanted or not. */
+export function auroraBootSteps(
+  { spec, settings }: PlanContext<OSArtifactSpec>,
+  name: string,
+): StepPlan[] {
+  const media = mediaOf(spec);
+  const step = (stepName: string, args: string[]): StepPlan => ({
+    name: stepName,
+    image: settings.auroraBootImage,
+    privilege: 'auroraboot',
+    command: ['auroraboot'],
+    args,
+    mounts: [{ type: 'workspace', path: WORKSPACE }],
+  });
+  const hasNetboot = media.includes('netboot');
+  return [
+    ...(hasNetboot || media.includes('iso')
+      ? [step('iso', isoArguments(spec, name))]
+      : []),
+    ...(hasNetboot
+      ? [
+          step('netboot', [
+            'netboot',
+            `${OUTPUT}/iso/${name}.iso`,
+            `${OUTPUT}/netboot`,
+            name,
+          ]),
+        ]
+      : []),
+    ...media
+      .filter(one => one !== 'iso' && one !== 'netboot')
+      .map(format => step(format, diskArguments(spec, format))),
+  ];
+}

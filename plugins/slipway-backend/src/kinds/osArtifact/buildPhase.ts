@@ -1,0 +1,159 @@
+import {
+  architectureOf,
+  mediaOf,
+  type OSArtifactSpec,
+} from '@slipway/backstage-plugin-slipway-common';
+import {
+  expandImage,
+  type Mount,
+  type PhasePlan,
+  type PlanContext,
+  type StepPlan,
+} from '@slipway/backstage-plugin-slipway-node';
+import { pullSecretMounts, registryEnv } from '../registryAccess';
+import { dockerfileStep, trustedStep, withQemu } from '../toolboxSteps';
+import { auroraBootSteps } from './auroraBootSteps';
+
+type Context = PlanContext<OSArtifactSpec>;
+
+const CLOUD_CONFIG_FOLDER = '/slipway/cloud-config';
+// A step's report has 4 kB for all the files' names.
+const MAX_FILE_STEM_LENGTH = 63;
+const DEFAULT_BOOT_TIMEOUT = '10m';
+
+function fileStem({ name }: Context): string {
+  return name.slice(0, MAX_FILE_STEM_LENGTH);
+}
+
+function sharedEnv({ spec, variables }: Context): Record<string, string> {
+  const image = spec.imageName && expandImage(spec.imageName, variables);
+  return {
+    IMAGE: image ?? '',
+    SOURCE_NAME: image ?? "The Dockerfile's image",
+    OUTPUTS: mediaOf(spec).join(' '),
+    GRUB_CONFIG: spec.grubConfig ?? '',
+    DISK_SIZE: spec.diskSize?.toString() ?? '',
+    NETBOOT_URL: spec.netbootURL ?? '',
+  };
+}
+
+function imageStep(
+  { spec, variables, settings }: Context,
+  dockerfile: string,
+): StepPlan {
+  const { contextRef, buildArgs = [] } = spec;
+  const context: Mount[] = contextRef
+    ? [{ type: 'configMap', path: '/slipway/context', name: contextRef.name }]
+    : [];
+  return dockerfileStep('dockerfile', {
+    args: {
+      ...Object.fromEntries(buildArgs.map(({ name, value }) => [name, value])),
+      ...variables,
+    },
+    env: { ...registryEnv(settings.registries), DOCKERFILE_TEXT: dockerfile },
+    mounts: [...context, ...pullSecretMounts(spec)],
+  });
+}
+
+function cloudConfigMounts({ cloudConfigRef }: OSArtifactSpec): Mount[] {
+  if (!cloudConfigRef) return [];
+  const { name, key = 'userdata' } = cloudConfigRef;
+  return [
+    {
+      type: 'secret',
+      path: CLOUD_CONFIG_FOLDER,
+      name,
+      use: 'input',
+      files: { userdata: key },
+    },
+  ];
+}
+
+function rootfsStep(context: Context): StepPlan {
+  const { spec, variables, settings } = context;
+  const expand = (image: string): string => expandImage(image, variables);
+  return trustedStep('rootfs', ['slipway-prepare-rootfs'], {
+    args: spec.cloudConfigRef ? [`${CLOUD_CONFIG_FOLDER}/userdata`] : [],
+    env: {
+      ...registryEnv(settings.registries),
+      ...sharedEnv(context),
+      ENGINE: spec.engine ?? 'Live',
+      ARCH: architectureOf(spec),
+      MODEL: spec.model ?? '',
+      // Neither a checked reference nor a key holds a space or a wildcard.
+      BUNDLES: (spec.bundles ?? []).map(expand).join(' '),
+      FILE_BUNDLES: Object.entries(spec.fileBundles ?? {})
+        .map(([name, image]) => `${name}=${expand(image)}`)
+        .join(' '),
+      OS_RELEASE: spec.osRelease ?? '',
+      MAKE_SYSTEM_IMAGE: String(Boolean(spec.systemImage)),
+    },
+    mounts: [...cloudConfigMounts(spec), ...pullSecretMounts(spec)],
+  });
+}
+
+function mediaSteps(context: Context): StepPlan[] {
+  const name = fileStem(context);
+  const env = sharedEnv(context);
+  if (mediaOf(context.spec).length === 0) return [];
+  return context.spec.engine === 'AuroraBoot'
+    ? [
+        ...auroraBootSteps(context, name),
+        trustedStep('collect', ['slipway-collect-media', name], { env }),
+      ]
+    : [trustedStep('media', ['slipway-build-media', name], { env })];
+}
+
+export function buildPhase(context: Context): PhasePlan {
+  const { spec } = context;
+  // A Dockerfile runs the image's programs, and the Live engine takes GRUB from the toolbox.
+  const needsOwnArchitecture =
+    spec.dockerfile ??
+    (spec.engine !== 'AuroraBoot' && mediaOf(spec).length > 0);
+  return {
+    name: 'build',
+    nodeSelector: needsOwnArchitecture
+      ? { 'kubernetes.io/arch': architectureOf(spec) }
+      : undefined,
+    steps: [
+      ...(spec.dockerfile ? [imageStep(context, spec.dockerfile)] : []),
+      rootfsStep(context),
+      ...mediaSteps(context),
+    ],
+  };
+}
+
+export function verifyPhase(context: Context): PhasePlan | undefined {
+  const { spec, settings } = context;
+  if (!spec.verify) return undefined;
+  const {
+    expect = 'login:',
+    firmware = 'bios',
+    timeout = DEFAULT_BOOT_TIMEOUT,
+  } = spec.verify;
+  const media = mediaOf(spec);
+  // The Live engine makes every disk format from one raw disk.
+  const disks = spec.engine === 'AuroraBoot' ? ['raw'] : ['raw', 'vhd', 'gce'];
+  const boot = (medium: string, file: string): StepPlan =>
+    withQemu(
+      trustedStep(medium, ['slipway-verify-boot', medium, file], {
+        env: { EXPECT: expect, FIRMWARE: firmware },
+        // The console may print it, and only what a pod mounts is masked.
+        mounts: cloudConfigMounts(spec),
+      }),
+      settings,
+      timeout,
+    );
+  return {
+    name: 'verify',
+    nodeSelector: { 'kubernetes.io/arch': 'amd64' },
+    steps: [
+      ...(media.includes('iso')
+        ? [boot('iso', `out/${fileStem(context)}.iso`)]
+        : []),
+      ...(media.some(one => disks.includes(one))
+        ? [boot('disk', 'disk.raw')]
+        : []),
+    ],
+  };
+}

@@ -1,0 +1,100 @@
+import { osArtifactSpecSchema } from '@slipway/backstage-plugin-slipway-common';
+import { checkPlan } from '../../planning/checkPlan';
+import { osArtifactKind } from './osArtifactKind';
+
+function plan(fields: object, allow: any[] = []) {
+  return osArtifactKind.plan({
+    name: 'os',
+    namespace: 'team',
+    spec: osArtifactSpecSchema.parse({ imageName: 'base:1', ...fields }),
+    target: {},
+    runName: 'run',
+    variables: {},
+    settings: {
+      registries: [],
+      allow,
+      auroraBootImage: 'auroraboot:v1',
+      imageBuilder: 'buildah',
+    },
+  });
+}
+
+function commandLines(fields: object) {
+  const { steps } = plan({ engine: 'AuroraBoot', ...fields }).phases[0];
+  return steps
+    .filter(({ image }) => image === 'auroraboot:v1')
+    .map(({ command, args }) => [...command!, ...args!].join(' '));
+}
+
+const privileged = ({ phases }: ReturnType<typeof plan>) =>
+  phases.flatMap(({ name, steps }) =>
+    steps.filter(step => step.privilege).map(step => `${name}/${step.name}`),
+  );
+
+describe('AuroraBoot', () => {
+  it('gets a GRUB config as an overlay, and no cloud config that is not there', () => {
+    expect(commandLines({ grubConfig: 'menu' })).toEqual([
+      'auroraboot build-iso --override-name os --date=false --output /workspace/aurora/iso --arch amd64 --overlay-iso /workspace/overlay-iso dir:/workspace/rootfs',
+    ]);
+  });
+
+  it('takes netboot files from an ISO', () => {
+    expect(
+      commandLines({ netboot: true, cloudConfigRef: { name: 'c' } }),
+    ).toEqual([
+      expect.stringMatching(
+        /^auroraboot build-iso .* --cloud-config \/workspace\/cloud-config.yaml dir:/,
+      ),
+      'auroraboot netboot /workspace/aurora/iso/os.iso /workspace/aurora/netboot os',
+    ]);
+  });
+
+  it('gives each disk its own folder, and every disk the size', () => {
+    const line = (format: string) =>
+      `auroraboot --set disk.${format}=true --set disable_netboot=true --set disable_http_server=true --set state_dir=/workspace/aurora/${format} --set container_image=dir:/workspace/rootfs --set arch=amd64 --set disk.size=8192`;
+    expect(
+      commandLines({
+        cloudImage: true,
+        azureImage: true,
+        gceImage: true,
+        diskSize: 8192,
+      }),
+    ).toEqual(['raw', 'vhd', 'gce'].map(line));
+  });
+
+  it('makes a raw arm64 disk for a model', () => {
+    expect(commandLines({ model: 'rpi5' })).toEqual([
+      expect.stringMatching(/disk\.raw=true.* arch=arm64$/),
+    ]);
+  });
+
+  it('is the only privileged step, and only where it is allowed', () => {
+    const planned = plan({
+      engine: 'AuroraBoot',
+      imageName: undefined,
+      dockerfile: 'FROM base',
+    });
+    const policy = (allow: string[]) =>
+      ({ rules: { name: 'team', allow } }) as any;
+    expect(privileged(planned)).toEqual(['build/iso']);
+    checkPlan(planned, policy(['auroraboot']));
+    expect(() =>
+      checkPlan(planned, policy(['kvm', 'privilegedSteps'])),
+    ).toThrow('team does not allow');
+  });
+});
+
+it('uses KVM only where it is allowed, and only to verify', () => {
+  expect(privileged(plan({ verify: {} }))).toEqual([]);
+  expect(privileged(plan({ verify: {} }, ['kvm']))).toEqual(['verify/iso']);
+});
+
+it("builds a Dockerfile on a node of the image's architecture", () => {
+  const { phases } = plan({
+    engine: 'AuroraBoot',
+    arch: 'arm64',
+    imageName: undefined,
+    dockerfile: 'FROM base',
+  });
+  expect(phases[0].nodeSelector).toEqual({ 'kubernetes.io/arch': 'arm64' });
+});

@@ -1,0 +1,70 @@
+import { durationToMs } from '@slipway/backstage-plugin-slipway-common';
+import type {
+  Mount,
+  PlanSettings,
+  StepPlan,
+} from '@slipway/backstage-plugin-slipway-node';
+
+export const WORKSPACE = '/workspace';
+
+/** One of the toolbox's scripts, in the workspace. */
+export function trustedStep(
+  name: string,
+  command: string[],
+  { mounts = [], ...rest }: Partial<StepPlan> = {},
+): StepPlan {
+  return {
+    name,
+    trusted: true,
+    command,
+    workingDir: WORKSPACE,
+    mounts: [{ type: 'workspace', path: WORKSPACE }, ...mounts],
+    ...rest,
+  };
+}
+
+/** Builds a user's Dockerfile. Of the workspace it sees only `built`, where its image goes. */
+export function dockerfileStep(
+  name: string,
+  build: {
+    args: Record<string, string>;
+    env: StepPlan['env'];
+    mounts: Mount[];
+    usesCache?: boolean;
+  },
+): StepPlan {
+  const storage = '/var/lib/containers';
+  return {
+    name,
+    runsBuildah: true,
+    command: ['slipway-build-image'],
+    args: Object.entries(build.args).map(([key, value]) => `${key}=${value}`),
+    env: { ...build.env, USE_CACHE: String(Boolean(build.usesCache)) },
+    workingDir: WORKSPACE,
+    mounts: [
+      { type: 'workspace', path: `${WORKSPACE}/built`, subPath: 'built' },
+      build.usesCache
+        ? { type: 'cache', path: storage }
+        : { type: 'scratch', path: storage, name: 'storage' },
+      ...build.mounts,
+    ],
+  };
+}
+
+/** Makes a step one that runs QEMU. KVM takes a privileged container, so it needs the namespace's leave. */
+export function withQemu(
+  step: StepPlan,
+  { allow }: PlanSettings,
+  timeout: string,
+): StepPlan {
+  const usesKvm = allow.includes('kvm');
+  return {
+    ...step,
+    privilege: usesKvm ? 'kvm' : undefined,
+    env: {
+      ...step.env,
+      USE_KVM: String(usesKvm),
+      BOOT_SECONDS: String(durationToMs(timeout) / 1000),
+    },
+  };
+}
