@@ -9,8 +9,12 @@ if (!process.env.PORTAL_URL) {
 
 export default defineConfig({
   testDir: 'src',
-  // One test restarts the backend that they all share.
-  workers: 1,
+  workers: 2,
+  projects: [
+    { name: 'portal', testIgnore: 'restart.spec.ts' },
+    // It restarts the backend that they all share.
+    { name: 'restart', testMatch: 'restart.spec.ts', dependencies: ['portal'] },
+  ],
   forbidOnly: true,
   timeout: 600_000,
   expect: { timeout: 60_000 },

@@ -60,7 +60,7 @@ pull_stage() {
 push_stage() {
   umoci config --no-history --image "$1:image" --config.label "dev.slipway.fingerprint=$SLIPWAY_FINGERPRINT"
   if [[ $IS_FINAL == true && -n $MODULE_NAME ]]; then
-    umoci --log=warn raw unpack --image "$1:image" checked
+    umoci --log=error raw unpack --image "$1:image" checked
     check_module checked
   fi
   push_image "$1" "$2"

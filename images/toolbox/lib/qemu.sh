@@ -13,7 +13,8 @@ console_text() { plain_text <"$CONSOLE"; }
 watch_boot() {
   local deadline=$((SECONDS + $1)) check=$2 accelerators=(-accel tcg) qemu shown
   [[ ${USE_KVM:-} != true ]] || accelerators=(-accel kvm -accel tcg)
-  qemu-system-x86_64 -machine q35 "${accelerators[@]}" -cpu max -nodefaults -vga std -nic none -display none \
+  # Cloud kernels have a driver for this older machine's CD drive, and none for q35's.
+  qemu-system-x86_64 -machine pc "${accelerators[@]}" -cpu max -nodefaults -vga std -nic none -display none \
     -no-reboot -serial "file:$CONSOLE" "${@:3}" </dev/null &
   qemu=$!
   tail --lines=+1 --follow --sleep-interval=0.2 --pid=$qemu "$CONSOLE" | plain_text &

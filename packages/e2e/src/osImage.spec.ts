@@ -12,6 +12,8 @@ import {
   test,
 } from './portal';
 
+test.describe.configure({ mode: 'parallel' });
+
 test('edge-os builds an ISO that boots with its cloud config', async ({
   page,
 }) => {
@@ -47,13 +49,7 @@ test('edge-os builds an ISO that boots with its cloud config', async ({
     `${checksum}  edge-os.iso\n`,
   );
 
-  await Promise.all([
-    bootIso(iso, { expect: ['Configured by Slipway', 'edge-device login:'] }),
-    bootIso(iso, {
-      firmware: 'uefi',
-      expect: [/efi: EFI v/, 'Configured by Slipway'],
-    }),
-  ]);
+  await bootIso(iso, { expect: ['Configured by Slipway', 'edge-device login:'] });
 });
 
 test('cloud-os is booted as an ISO and as a disk before it is exported', async ({

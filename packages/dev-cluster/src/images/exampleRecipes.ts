@@ -35,6 +35,7 @@ export const DRACUT_LIVE: DebianRecipe = {
     'dracut-live',
     'libcap2-bin',
     'linux-image-cloud-amd64',
+    'mount',
     'udev',
     'zstd',
   ],
@@ -47,7 +48,7 @@ export const DRACUT_LIVE: DebianRecipe = {
       'hostonly=no',
       'compress="zstd -1"',
       'dracutmodules="base bash dmsquash-live kernel-modules rootfs-block"',
-      'drivers="ahci isofs loop overlay squashfs sr_mod virtio_blk virtio_pci"',
+      'drivers="ata_piix isofs loop overlay squashfs sr_mod virtio_blk virtio_pci"',
     ]),
   ],
   after: [

@@ -54,7 +54,7 @@ export async function pushImage(
       symlinkSync(content.slice(3), join(root, path));
     else writeFileSync(join(root, path), content, { mode: 0o755 });
   }
-  const tar = execFileSync('tar', ['-c', '-C', root, '.']);
+  const tar = execFileSync('tar', ['-c', '-C', root, '.'], { maxBuffer: 1 << 24 });
   rmSync(root, { recursive: true });
   const layer = await pushBlob(
     repository,
