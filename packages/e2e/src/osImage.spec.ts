@@ -49,7 +49,9 @@ test('edge-os builds an ISO that boots with its cloud config', async ({
     `${checksum}  edge-os.iso\n`,
   );
 
-  await bootIso(iso, { expect: ['Configured by Slipway', 'edge-device login:'] });
+  await bootIso(iso, {
+    expect: ['Configured by Slipway', 'edge-device login:'],
+  });
 });
 
 test('cloud-os is booted as an ISO and as a disk before it is exported', async ({

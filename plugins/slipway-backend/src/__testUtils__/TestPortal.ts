@@ -156,9 +156,9 @@ export class TestPortal {
       ...options.rules,
     };
     const slipway = {
-      ...options.settings,
       toolboxImage: images.toolbox,
       registries: hosts.map(host => ({ host, insecure: true })),
+      ...options.settings,
       clusters: [
         {
           name: 'test',

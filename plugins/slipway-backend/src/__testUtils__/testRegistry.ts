@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { createServer, request as forward } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -54,7 +55,9 @@ export async function pushImage(
       symlinkSync(content.slice(3), join(root, path));
     else writeFileSync(join(root, path), content, { mode: 0o755 });
   }
-  const tar = execFileSync('tar', ['-c', '-C', root, '.'], { maxBuffer: 1 << 24 });
+  const tar = execFileSync('tar', ['-c', '-C', root, '.'], {
+    maxBuffer: 1 << 24,
+  });
   rmSync(root, { recursive: true });
   const layer = await pushBlob(
     repository,
@@ -183,4 +186,40 @@ export async function retag(repository: string, tag: string) {
     headers: { 'content-type': MANIFEST },
     body: await manifest.text(),
   });
+}
+
+/** The test cluster's registry behind TLS, with a certificate that nobody trusts. */
+export class TlsRegistry {
+  host = '';
+  certificate = '';
+  private server?: ReturnType<typeof createTlsServer>;
+
+  async start() {
+    const { hostAddress, registry } = testCluster();
+    const command = `openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:${hostAddress} -keyout - | cat`;
+    const pem = execFileSync('sh', ['-c', command], {
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
+    const [key, cert] = pem.split(/(?=-----BEGIN CERTIFICATE)/);
+    this.certificate = cert;
+    this.server = createTlsServer({ key, cert }, (request, response) => {
+      const headers = { ...request.headers, 'x-forwarded-proto': 'https' };
+      const upstream = forward(
+        `http://${registry}${request.url}`,
+        { method: request.method, headers },
+        answer =>
+          answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
+      );
+      request.pipe(upstream.on('error', () => response.destroy()));
+    });
+    await once(this.server.listen(0, hostAddress), 'listening');
+    this.host = `${hostAddress}:${(this.server.address() as AddressInfo).port}`;
+    return this.host;
+  }
+
+  stop() {
+    this.server?.close();
+    this.server?.closeAllConnections();
+  }
 }

@@ -103,7 +103,7 @@ export function statusFromRun(
       earlier?.inputHash,
     attempt: Math.max(
       earlier?.attempt ?? 0,
-      Number(annotations[ATTEMPT_ANNOTATION]) || 0,
+      Number(/^\d{1,9}$/.exec(annotations[ATTEMPT_ANNOTATION])),
     ),
     lastRun: summaryOf(run),
     image: image?.reference,

@@ -73,6 +73,29 @@ describe('a pipeline', () => {
     expect(await portal.logOf(run.id, 'run/show')).toEqual([`${value}|1`]);
   });
 
+  it('ignores a pod that only carries its labels', async () => {
+    const { id } = await launch(
+      pipeline('owner', { only: 'sleep 6; echo own' }),
+    );
+    const labels = { 'slipway.dev/run-id': id, 'slipway.dev/phase': 'run' };
+    const containers = [
+      {
+        name: 'only',
+        image: testCluster().images.busybox,
+        command: ['sh', '-c', 'echo foreign; false'],
+      },
+    ];
+    await portal.apply({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name: 'foreign', labels },
+      spec: { restartPolicy: 'Never', containers },
+    });
+
+    expect(await portal.finished({ id })).toMatchObject({ state: 'Succeeded' });
+    expect(await portal.logOf(id, 'run/only')).toEqual(['own']);
+  });
+
   it('works with a name too long for a label', async () => {
     const run = await launch(
       pipeline(`${'long.'.repeat(50)}end`, { only: 'true' }),

@@ -44,7 +44,10 @@ export function KmmModuleButton({ build }: { build: Build }): JSX.Element {
               <CodeSnippet
                 language="yaml"
                 showCopyCodeButton
-                text={stringify(manifest, { aliasDuplicateObjects: false })}
+                text={stringify(manifest, {
+                  version: '1.1',
+                  aliasDuplicateObjects: false,
+                })}
               />
             )}
           </DialogContent>
