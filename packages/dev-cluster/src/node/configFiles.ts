@@ -1,6 +1,29 @@
 import type { Addresses } from '../cluster/network.ts';
 import { INSIDE } from './layout.ts';
 
+const KUBELET_CONFIG = {
+  apiVersion: 'kubelet.config.k8s.io/v1beta1',
+  kind: 'KubeletConfiguration',
+  containerRuntimeEndpoint: 'unix:///run/containerd/containerd.sock',
+  authentication: {
+    anonymous: { enabled: false },
+    x509: { clientCAFile: `${INSIDE.config}/tls.crt` },
+  },
+  authorization: { mode: 'AlwaysAllow' },
+  cgroupDriver: 'cgroupfs',
+  failSwapOn: false,
+  makeIPTablesUtilChains: false,
+  resolvConf: '',
+  oomScoreAdj: 0,
+  volumePluginDir: '/var/lib/volume-plugins',
+  // A laptop's disk is often nearly full; that is no reason to evict pods.
+  imageGCHighThresholdPercent: 100,
+  evictionHard: { 'nodefs.available': '0%', 'imagefs.available': '0%' },
+  // A large image should not hold up the small ones.
+  serializeImagePulls: false,
+  registryPullQPS: 0,
+};
+
 /** The components' settings, by file name. */
 export function configFiles(addresses: Addresses): Record<string, string> {
   const { registry } = addresses;
@@ -50,26 +73,3 @@ function podNetwork({ pods, whole }: Addresses): object {
     ],
   };
 }
-
-const KUBELET_CONFIG = {
-  apiVersion: 'kubelet.config.k8s.io/v1beta1',
-  kind: 'KubeletConfiguration',
-  containerRuntimeEndpoint: 'unix:///run/containerd/containerd.sock',
-  authentication: {
-    anonymous: { enabled: false },
-    x509: { clientCAFile: `${INSIDE.config}/tls.crt` },
-  },
-  authorization: { mode: 'AlwaysAllow' },
-  cgroupDriver: 'cgroupfs',
-  failSwapOn: false,
-  makeIPTablesUtilChains: false,
-  resolvConf: '',
-  oomScoreAdj: 0,
-  volumePluginDir: '/var/lib/volume-plugins',
-  // A laptop's disk is often nearly full; that is no reason to evict pods.
-  imageGCHighThresholdPercent: 100,
-  evictionHard: { 'nodefs.available': '0%', 'imagefs.available': '0%' },
-  // A large image should not hold up the small ones.
-  serializeImagePulls: false,
-  registryPullQPS: 0,
-};

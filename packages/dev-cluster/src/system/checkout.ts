@@ -9,6 +9,7 @@ const SOURCE = 'packages/dev-cluster/src';
 export function checkoutRoot(): string {
   // Test runners load this file as CommonJS; Node alone loads it as a module, without __dirname.
   let folder =
+    // eslint-disable-next-line no-restricted-syntax -- this package is never bundled
     typeof __dirname === 'string' ? __dirname : realpathSync(process.argv[1]);
   while (!existsSync(join(folder, SOURCE))) {
     if (folder === dirname(folder)) {

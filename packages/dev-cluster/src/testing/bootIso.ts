@@ -38,12 +38,12 @@ export function bootIso(
         typeof one === 'string' ? !text.includes(one) : text.search(one) < 0,
       );
   };
-  for (const stream of [qemu.stdout, qemu.stderr]) {
-    stream.setEncoding('utf8').on('data', text => {
-      output = (output + text).slice(-KEPT_CHARACTERS);
-      if (missing().length === 0) qemu.kill('SIGKILL');
-    });
-  }
+  const onText = (text: string): void => {
+    output = (output + text).slice(-KEPT_CHARACTERS);
+    if (missing().length === 0) qemu.kill('SIGKILL');
+  };
+  qemu.stdout.setEncoding('utf8').on('data', onText);
+  qemu.stderr.setEncoding('utf8').on('data', onText);
 
   return new Promise((resolve, reject) => {
     qemu.on('error', error =>
