@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Media that run from a squashfs: the ISO and the netboot files. Needs rootfs.sh.
+# Media that run from a squashfs: the ISO and the netboot files. Needs rootfs.sh and ipxe.sh.
 
 LIVE_LABEL=SLIPWAY_LIVE
 
@@ -27,20 +27,12 @@ write_iso() {
 }
 
 write_netboot() {
-  # shellcheck disable=SC2016 # iPXE expands it to the script's own folder.
-  local name=$1 base='${cwduri}'
-  [[ -z $NETBOOT_URL ]] || base=${NETBOOT_URL%/}/
-  local cmdline="boot=live fetch=$base$name.squashfs"
+  local name=$1 cmdline="boot=live fetch=\${base}$1.squashfs"
   [[ $LIVE_SYSTEM != dracut ]] ||
-    cmdline="root=live:$base$name.squashfs rd.live.image rd.live.overlay.overlayfs=1 ip=dhcp"
+    cmdline="root=live:\${base}$name.squashfs rd.live.image rd.live.overlay.overlayfs=1 ip=dhcp"
   say 'Writing the netboot files'
   ln root.squashfs "out/$name.squashfs"
   cp "$KERNEL_FILE" "out/$name-kernel"
   cp "$INITRD_FILE" "out/$name-initrd"
-  cat >"out/$name.ipxe" <<END
-#!ipxe
-kernel $base$name-kernel initrd=$name-initrd $cmdline console=tty0 console=ttyS0,115200
-initrd $base$name-initrd
-boot
-END
+  write_ipxe_script "$name" "$cmdline"
 }

@@ -148,7 +148,7 @@ describe('outputs', () => {
       shell('tar -tvz', await portal.download(run.id, 'net.gce.tar.gz')),
     ).toMatch(/^\S+ \S+ 1073741824 .* disk\.raw\n$/);
     expect(String(await portal.download(run.id, 'net.ipxe'))).toMatch(
-      /^#!ipxe\nkernel http:\/\/boot.example.com\/os\/net-kernel .*fetch=http:\/\/boot.example.com\/os\/net.squashfs/,
+      /set base http:\/\/boot.example.com\/os\/\n[^]*\nkernel \${base}net-kernel .*fetch=\${base}net.squashfs/,
     );
   });
 
