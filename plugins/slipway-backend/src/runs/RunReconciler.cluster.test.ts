@@ -199,9 +199,9 @@ describe('a failure', () => {
     ],
     [
       'TimedOut',
-      /within 3s.*Waiting for a node/,
+      /within 10s.*Waiting for a node/,
       () => 'true',
-      { timeout: '3s', nodeSelector: { absent: 'yes' } },
+      { timeout: '10s', nodeSelector: { absent: 'yes' } },
     ],
   ])('is told as %s', async (reason, message, step, spec) => {
     const run = await launch(
@@ -217,7 +217,7 @@ describe('a failure', () => {
 
   it('by timeout stops the pod and keeps the log', async () => {
     const run = await launch(
-      pipeline('slow', { hang: FOREVER }, { timeout: '15s' }),
+      pipeline('slow', { hang: FOREVER }, { timeout: '30s' }),
     );
     expect((await portal.finished(run)).failure).toMatchObject({
       reason: 'TimedOut',
