@@ -5,6 +5,6 @@ export {
   addKernelNode,
   createNamespace,
   kubectl,
-  serviceAccountKubeconfig,
+  serviceAccountKubeconfig, waitForCrds,
 } from './testing/helpers.ts';
 export { testCluster, type TestCluster } from './testing/testCluster.ts';

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { kubectlIn } from '../cluster/kubectl.ts';
+import { kubectlIn, waitForCrdsIn } from '../cluster/kubectl.ts';
 import { addressesOf } from '../cluster/network.ts';
 import {
   create,
@@ -107,7 +107,7 @@ async function apply(
     );
   await kubectl('apply');
   if (manifest.kind === 'CustomResourceDefinition') {
-    await kubectl('wait', '--for=condition=Established');
+    await waitForCrdsIn(cluster, `crd/${manifest.metadata?.name}`);
   } else if (status) {
     const patch = `--patch=${JSON.stringify({ status })}`;
     await kubectl('patch', '--subresource=status', '--type=merge', patch);

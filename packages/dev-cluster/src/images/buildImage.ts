@@ -8,6 +8,7 @@ import {
   DRACUT_LIVE,
   KERNEL_BUILD,
   KERNELS,
+ SSH_SERVER,
 } from './exampleRecipes.ts';
 import type { Layer } from './layers.ts';
 import { toolboxLayers } from './toolboxLayers.ts';
@@ -73,6 +74,12 @@ const BUILDERS = {
     command: ['/bin/bash'],
   }),
 
+  sshd: async (): Promise<Image> => ({
+    repository: 'slipway/sshd',
+    tags: ['12'],
+    layers: [await debianLayer('sshd', SSH_SERVER)],
+    command: ['/bin/bash'],
+  }),
   'debian-live': async (): Promise<Image> => ({
     repository: 'slipway/debian-live',
     tags: ['12'],

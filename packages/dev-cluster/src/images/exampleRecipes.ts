@@ -99,6 +99,13 @@ export const DEBIAN_LIVE: DebianRecipe = {
   ],
 };
 
+/** A machine for playbooks to manage, which can also serve git over SSH. */
+export const SSH_SERVER: DebianRecipe = {
+  variant: 'essential',
+  packages: ['git', 'openssh-server', 'python3', 'sudo'],
+  after: ['rm "$1"/etc/ssh/ssh_host_*'],
+};
+
 function writeFile(path: string, lines: string[]): string {
   const quoted = lines.map(line => `'${line}'`).join(' ');
   return `mkdir -p "$(dirname "$1/${path}")" && printf '%s\\n' ${quoted} >"$1/${path}"`;

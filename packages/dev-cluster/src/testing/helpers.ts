@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { kubectlIn } from '../cluster/kubectl.ts';
+import { kubectlIn, waitForCrdsIn } from '../cluster/kubectl.ts';
 import {
   createBaselineNamespace,
   createKernelNode,
@@ -15,6 +15,11 @@ export async function kubectl(
 ): Promise<string> {
   const text = typeof input === 'object' ? JSON.stringify(input) : input;
   return kubectlIn(clusterUnderTest(), args, text);
+}
+
+/** Takes `crd/NAME` or `--filename=PATH`. */
+export async function waitForCrds(which: string): Promise<void> {
+  await waitForCrdsIn(clusterUnderTest(), which);
 }
 
 /** Creates a namespace that enforces Pod Security `baseline`, and gives its unique name. */

@@ -11,13 +11,7 @@ import {
   isFinished,
   SlipwayClient,
 } from '@slipway/backstage-plugin-slipway-common';
-import {
-  createNamespace,
-  kubectl,
-  serviceAccountKubeconfig,
-  testCluster,
-  waitFor,
-} from '@slipway/dev-cluster';
+import { createNamespace, kubectl, serviceAccountKubeconfig, testCluster, waitFor, waitForCrds } from '@slipway/dev-cluster';
 import knex from 'knex';
 import { OPENSHIFT_RIGHTS, requiredRights } from '../cluster/requiredRights';
 import { builtInKinds } from '../kinds';
@@ -104,11 +98,7 @@ export class TestPortal {
       '--force-conflicts',
       `--filename=${CRDS}`,
     ]);
-    await kubectl([
-      'wait',
-      '--for=condition=Established',
-      `--filename=${CRDS}`,
-    ]);
+    await waitForCrds(`--filename=${CRDS}`);
     const items = [
       {
         apiVersion: 'v1',

@@ -1,4 +1,4 @@
-import { kubectl } from '@slipway/dev-cluster';
+import { kubectl, waitForCrds } from '@slipway/dev-cluster';
 
 /** Installs a CRD that takes any fields, for a system that cannot run here. */
 export async function installStandInCrd(type: {
@@ -28,5 +28,5 @@ export async function installStandInCrd(type: {
     spec,
   };
   await kubectl(['apply', '--filename=-'], { input });
-  await kubectl(['wait', '--for=condition=Established', `crd/${name}`]);
+  await waitForCrds(`crd/${name}`);
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { kubectl, waitFor } from '@slipway/dev-cluster';
+import { kubectl, waitFor, waitForCrds } from '@slipway/dev-cluster';
 import { parse } from 'yaml';
 import { TestPortal } from '../__testUtils__/TestPortal';
 
@@ -51,11 +51,7 @@ it('says that kpack is missing, then follows a ClusterBuilder once it arrives', 
   await kubectl(['create', '--filename=-'], {
     input: { ...crd, spec: { ...crd.spec, conversion: undefined } },
   });
-  await kubectl([
-    'wait',
-    '--for=condition=Established',
-    'crd/clusterbuilders.kpack.io',
-  ]);
+  await waitForCrds('crd/clusterbuilders.kpack.io');
   await kubectl(['create', '--filename=-'], { input: sample });
   await buildersWhen(
     ({ items }) => items[0]?.reason === 'ClusterBuilderNotReady',

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { toKmmModule } from '@slipway/backstage-plugin-slipway-common';
-import { kubectl, testCluster } from '@slipway/dev-cluster';
+import { kubectl, testCluster, waitForCrds } from '@slipway/dev-cluster';
 import { modulesIn, signingKey } from '../../__testUtils__/kernelModules';
 import { configMap } from '../../__testUtils__/manifests';
 import { installStandInCrd } from '../../__testUtils__/standInCrd';
@@ -99,11 +99,7 @@ it('offers a Module that KMM accepts', async () => {
   const { KMM_CRD } = process.env;
   if (KMM_CRD) {
     await kubectl(['apply', '--server-side', `--filename=${KMM_CRD}`]);
-    await kubectl([
-      'wait',
-      '--for=condition=Established',
-      `--filename=${KMM_CRD}`,
-    ]);
+    await waitForCrds(`--filename=${KMM_CRD}`);
   } else {
     await installStandInCrd({
       group: 'kmm.sigs.x-k8s.io',
