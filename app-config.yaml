@@ -41,6 +41,11 @@ events:
 permission:
   enabled: true
 
+integrations:
+  # Slipway polls only the git hosts that are listed here, under any provider.
+  gitea:
+    - host: ${SLIPWAY_GIT_HOST:-git.example.com}
+
 catalog:
   rules:
     - allow: [Component, Group, Location, User]
@@ -64,6 +69,8 @@ slipway:
           owners: [group:default/guests]
           registries: ['${SLIPWAY_REGISTRY}/demo']
           artifactRepository: ${SLIPWAY_REGISTRY}/demo/artifacts
+          serviceAccounts: [slipway-executor]
+          allow: [deploy]
         - name: bench
           owners: [group:default/guests]
           registries: ['${SLIPWAY_REGISTRY}/bench']

@@ -7,8 +7,10 @@ spec:
     - ./cloud-os/catalog-info.yaml
     - ./edge-os/catalog-info.yaml
     - ./fleet-ops/catalog-info.yaml
+    - ./hello-app/catalog-info.yaml
     - ./hello-driver/catalog-info.yaml
     - ./other-team/catalog-info.yaml
+    - ./site-config/catalog-info.yaml
 ---
 apiVersion: backstage.io/v1alpha1
 kind: User

@@ -2,6 +2,17 @@
 # in Backstage's configuration. They must exist.
 namespaces: []
 
+# Those of them whose `allow` lists `deploy`: Slipway may update their Deployments.
+deployNamespaces: []
+
+# An account in each namespace, for pipelines that call the cluster's API. List
+# its name in the namespace's `serviceAccounts` too.
+executor:
+  create: false
+  name: slipway-executor
+  # What it may do, in its own namespace alone. `view` reads all but Secrets.
+  clusterRole: view
+
 # Who gets the rights beside the service account `slipway`, such as the account
 # of a Backstage that runs in this cluster:
 #   - { kind: ServiceAccount, name: backstage, namespace: backstage }

@@ -57,7 +57,7 @@ export interface Config {
         /** The service accounts that a build may name. */
         serviceAccounts?: string[];
         /** What may run in a privileged container: AuroraBoot, Slipway's own QEMU, or a user's exporter. */
-        allow?: Array<'auroraboot' | 'kvm' | 'privilegedSteps'>;
+        allow?: Array<'auroraboot' | 'deploy' | 'kvm' | 'privilegedSteps'>;
         /** Default: 10. */
         maxConcurrentRuns?: number;
         /** For the steps that run buildah, where the nodes' defaults stop it. */

@@ -83,7 +83,7 @@ spec:
                       description: Its name, in the run's namespace.
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 target:
-                  description: "Which target to build, where the build has several: `kernel` and `architecture` for a KernelModule."
+                  description: "Which target to build, where the build has several: `kernel` and `architecture` for a KernelModule, `subProject` for a SourceBuild. `revision` replaces the one in the spec."
                   type: object
                   additionalProperties:
                     type: string
@@ -141,6 +141,9 @@ spec:
                     generation:
                       type: integer
                     spec:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    supports:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                 target:
@@ -232,8 +235,11 @@ spec:
                               format: date-time
                             exitCode:
                               type: integer
+                            message:
+                              description: What a step without a container did.
+                              type: string
                       child:
-                        description: The Pod or Job that does the work.
+                        description: The object that does the work, such as a Pod.
                         type: object
                         required:
                           - kind
@@ -355,6 +361,68 @@ spec:
                             type: string
                           commit:
                             type: string
+                          branch:
+                            description: The default branch, where no revision was given.
+                            type: string
+                          committedAt:
+                            description: In seconds since 1970.
+                            type: integer
+                          ancestors:
+                            description: The start of the ids of the commits just before it.
+                            type: array
+                            items:
+                              type: string
+                          content:
+                            description: A hash of the paths that the target is built from.
+                            type: string
+                    results:
+                      description: What its steps published.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - value
+                        properties:
+                          name:
+                            type: string
+                          value:
+                            type: string
+                    playbook:
+                      description: How the playbook's tasks ended.
+                      type: object
+                      required:
+                        - total
+                        - succeeded
+                        - failed
+                        - ignored
+                        - failures
+                      properties:
+                        total:
+                          type: integer
+                        succeeded:
+                          type: integer
+                        failed:
+                          type: integer
+                        ignored:
+                          type: integer
+                          description: Failed, but ignored or rescued.
+                        failures:
+                          type: array
+                          description: The first few.
+                          items:
+                            type: object
+                            required:
+                              - task
+                              - host
+                              - message
+                            properties:
+                              task:
+                                type: string
+                              host:
+                                type: string
+                              message:
+                                type: string
                 conditions:
                   type: array
                   items:

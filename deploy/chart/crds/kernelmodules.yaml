@@ -292,15 +292,15 @@ spec:
                               repo:
                                 type: string
                                 maxLength: 512
-                                description: Its HTTP or HTTPS address.
-                                pattern: ^https?:\/\/[^\s@/]+\/[^\s?#]*$
+                                description: "Its address: `https://…`, `ssh://…` or `user@host:path`."
+                                pattern: ^(https?:\/\/[^\s@/]+\/[^\s?#]*|ssh:\/\/(\w[-.\w]*@)?\w[-.\w]*(:\d+)?\/\S+|\w[-.\w]*@\w[-.\w]*:[^-\s]\S*)$
                               revision:
-                                description: "A branch, tag or whole commit id. Default: `HEAD`."
+                                description: "A branch, tag or commit. Default: the default branch."
                                 type: string
-                                maxLength: 255
-                                pattern: ^[A-Za-z0-9_][-A-Za-z0-9_./+]*$
+                                maxLength: 253
+                                pattern: ^[A-Za-z0-9_][-A-Za-z0-9_./+@]*$
                               secretRef:
-                                description: A Secret with `username` and `password`.
+                                description: A Secret with `username` and `password`, or for SSH `ssh-privatekey` and `known_hosts`.
                                 type: object
                                 required:
                                   - name
@@ -449,15 +449,15 @@ spec:
                         repo:
                           type: string
                           maxLength: 512
-                          description: Its HTTP or HTTPS address.
-                          pattern: ^https?:\/\/[^\s@/]+\/[^\s?#]*$
+                          description: "Its address: `https://…`, `ssh://…` or `user@host:path`."
+                          pattern: ^(https?:\/\/[^\s@/]+\/[^\s?#]*|ssh:\/\/(\w[-.\w]*@)?\w[-.\w]*(:\d+)?\/\S+|\w[-.\w]*@\w[-.\w]*:[^-\s]\S*)$
                         revision:
-                          description: "A branch, tag or whole commit id. Default: `HEAD`."
+                          description: "A branch, tag or commit. Default: the default branch."
                           type: string
-                          maxLength: 255
-                          pattern: ^[A-Za-z0-9_][-A-Za-z0-9_./+]*$
+                          maxLength: 253
+                          pattern: ^[A-Za-z0-9_][-A-Za-z0-9_./+@]*$
                         secretRef:
-                          description: A Secret with `username` and `password`.
+                          description: A Secret with `username` and `password`, or for SSH `ssh-privatekey` and `known_hosts`.
                           type: object
                           required:
                             - name
@@ -748,12 +748,45 @@ spec:
                               type: string
                             commit:
                               type: string
+                            branch:
+                              description: The default branch, where no revision was given.
+                              type: string
+                            committedAt:
+                              description: In seconds since 1970.
+                              type: integer
+                            ancestors:
+                              description: The start of the ids of the commits just before it.
+                              type: array
+                              items:
+                                type: string
+                            content:
+                              description: A hash of the paths that the target is built from.
+                              type: string
+                      seenCommit:
+                        description: The newest commit that needs no run.
+                        type: string
                       pollProblem:
                         description: Why a source or the image could not be looked up.
                         type: string
                       wasMissing:
                         description: The image vanished, and has not been seen since.
                         type: boolean
+                schedule:
+                  type: object
+                  required:
+                    - cron
+                    - timeZone
+                    - suspended
+                  properties:
+                    cron:
+                      type: string
+                    timeZone:
+                      type: string
+                    suspended:
+                      type: boolean
+                    problem:
+                      description: Why Slipway has suspended it.
+                      type: string
                 conditions:
                   type: array
                   items:

@@ -953,12 +953,45 @@ spec:
                               type: string
                             commit:
                               type: string
+                            branch:
+                              description: The default branch, where no revision was given.
+                              type: string
+                            committedAt:
+                              description: In seconds since 1970.
+                              type: integer
+                            ancestors:
+                              description: The start of the ids of the commits just before it.
+                              type: array
+                              items:
+                                type: string
+                            content:
+                              description: A hash of the paths that the target is built from.
+                              type: string
+                      seenCommit:
+                        description: The newest commit that needs no run.
+                        type: string
                       pollProblem:
                         description: Why a source or the image could not be looked up.
                         type: string
                       wasMissing:
                         description: The image vanished, and has not been seen since.
                         type: boolean
+                schedule:
+                  type: object
+                  required:
+                    - cron
+                    - timeZone
+                    - suspended
+                  properties:
+                    cron:
+                      type: string
+                    timeZone:
+                      type: string
+                    suspended:
+                      type: boolean
+                    problem:
+                      description: Why Slipway has suspended it.
+                      type: string
                 conditions:
                   type: array
                   items:

@@ -45,7 +45,7 @@ spec:
           priority: 1
       schema:
         openAPIV3Schema:
-          description: Runs steps in order, in one workspace.
+          description: Runs steps or an Ansible playbook, on request or on a schedule.
           type: object
           required:
             - spec
@@ -58,8 +58,9 @@ spec:
               type: object
             spec:
               type: object
-              required:
-                - steps
+              x-kubernetes-validations:
+                - rule: has(self.steps) != has(self.playbook)
+                  message: set either steps or playbook
               properties:
                 runPolicy:
                   description: "When a run starts by itself: whenever an input changes, once, or never."
@@ -68,6 +69,11 @@ spec:
                     - OnChange
                     - OnCreate
                     - Manual
+                pollInterval:
+                  description: How often to look whether a source's tag or branch has moved.
+                  type: string
+                  maxLength: 24
+                  pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
                 timeout:
                   description: "How long a run may take. Default: `1h`."
                   type: string
@@ -214,14 +220,41 @@ spec:
                         maxLength: 253
                         description: Its name, in the build's namespace.
                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                project:
+                  description: A repository to clone into the workspace.
+                  type: object
+                  required:
+                    - addr
+                  properties:
+                    revision:
+                      description: "A branch, tag or commit. Default: the default branch."
+                      type: string
+                      maxLength: 253
+                      pattern: ^[A-Za-z0-9_][-A-Za-z0-9_./+@]*$
+                    secretRef:
+                      description: A Secret with `username` and `password`, or for SSH `ssh-privatekey` and `known_hosts`.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          description: Its name, in the build's namespace.
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    addr:
+                      type: string
+                      maxLength: 512
+                      description: "Its address: `https://…`, `ssh://…` or `user@host:path`."
+                      pattern: ^(https?:\/\/[^\s@/]+\/[^\s?#]*|ssh:\/\/(\w[-.\w]*@)?\w[-.\w]*(:\d+)?\/\S+|\w[-.\w]*@\w[-.\w]*:[^-\s]\S*)$
                 steps:
+                  description: Run in order, in the shared folder `/workspace`.
                   minItems: 1
                   maxItems: 50
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - name
-                  description: Run in order, in the shared folder `/workspace`.
                   items:
                     type: object
                     required:
@@ -235,7 +268,7 @@ spec:
                       name:
                         type: string
                         maxLength: 63
-                        description: Unique in the pipeline.
+                        description: Unique among the steps.
                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       image:
                         description: "Default: the toolbox image."
@@ -320,6 +353,212 @@ spec:
                                       maxLength: 253
                                       description: The key that holds the value.
                                       pattern: ^[-._a-zA-Z0-9]+$
+                playbook:
+                  description: The path of an Ansible playbook, in the project or on a volume.
+                  type: string
+                  maxLength: 1024
+                  pattern: ^[^-]
+                inventoryRef:
+                  description: "An Inventory. Default: only `localhost`."
+                  type: object
+                  required:
+                    - name
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: Its name, in the build's namespace.
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                configRef:
+                  description: A ConfigMap of extra variables.
+                  type: object
+                  required:
+                    - name
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: Its name, in the build's namespace.
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                tags:
+                  description: Run only the tasks with these tags.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 253
+                    pattern: ^[^-\s,][^\s,]*$
+                skipTags:
+                  description: Skip the tasks with these tags.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 253
+                    pattern: ^[^-\s,][^\s,]*$
+                limit:
+                  description: A pattern of hosts. `$(PARAM_NAME)` expands a parameter.
+                  type: string
+                  minLength: 1
+                  maxLength: 1024
+                checkMode:
+                  description: Show what would change, and change nothing.
+                  type: boolean
+                vaultPasswordRef:
+                  description: A Secret with the password of Ansible Vault.
+                  type: object
+                  required:
+                    - name
+                    - key
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: Its name, in the build's namespace.
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    key:
+                      type: string
+                      maxLength: 253
+                      description: The key that holds the value.
+                      pattern: ^[-._a-zA-Z0-9]+$
+                becomePasswordRef:
+                  description: A Secret with the password for `become`.
+                  type: object
+                  required:
+                    - name
+                    - key
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: Its name, in the build's namespace.
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    key:
+                      type: string
+                      maxLength: 253
+                      description: The key that holds the value.
+                      pattern: ^[-._a-zA-Z0-9]+$
+                image:
+                  description: "An image with `ansible-playbook` and `python3`. Default: the toolbox."
+                  type: string
+                  maxLength: 512
+                  pattern: ^[^-\s][^\s]*$
+                outputs:
+                  description: What a run publishes once it has succeeded.
+                  type: object
+                  properties:
+                    results:
+                      description: Short texts that steps write to `$RESULTS/<name>`.
+                      maxItems: 20
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^[A-Za-z][-A-Za-z0-9_]{0,62}$
+                    files:
+                      description: Files in the workspace, to download.
+                      maxItems: 10
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 1024
+                        allOf:
+                          - pattern: ^[^/]
+                          - pattern: (^|\/)[A-Za-z0-9][-A-Za-z0-9._+]*$
+                jobSpec:
+                  description: A schedule, and further volumes.
+                  type: object
+                  properties:
+                    schedule:
+                      description: When to run, in cron syntax.
+                      type: string
+                      maxLength: 128
+                      pattern: ^(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|[-*?,/0-9A-Za-z]+( +[-*?,/0-9A-Za-z]+){4})$
+                    timeZone:
+                      description: "Of the schedule. Default: UTC."
+                      type: string
+                      maxLength: 64
+                    suspend:
+                      description: Start no run by itself. One under way goes on.
+                      type: boolean
+                    successfulJobsHistoryLimit:
+                      description: "Scheduled runs that stay in the cluster. Default: 3."
+                      type: integer
+                      minimum: 0
+                      maximum: 100
+                    failedJobsHistoryLimit:
+                      description: "Likewise. Default: 1."
+                      type: integer
+                      minimum: 0
+                      maximum: 100
+                    workVolume:
+                      description: Further volumes.
+                      maxItems: 20
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          configMap:
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 253
+                                description: Its name, in the build's namespace.
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          secret:
+                            type: object
+                            required:
+                              - secretName
+                            properties:
+                              secretName:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          emptyDir:
+                            type: object
+                          persistentVolumeClaim:
+                            description: "A claim labelled `slipway.dev/volume: build`."
+                            type: object
+                            required:
+                              - claimName
+                            properties:
+                              claimName:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    volumeMounts:
+                      description: Where every step has them.
+                      maxItems: 20
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - mountPath
+                        properties:
+                          name:
+                            type: string
+                            maxLength: 63
+                            description: One of `workVolume`.
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          mountPath:
+                            type: string
+                            maxLength: 1024
+                            pattern: ^\/[^\n]*$
+                          subPath:
+                            type: string
+                            maxLength: 1024
+                            pattern: ^[^/]
+                          readOnly:
+                            type: boolean
             status:
               type: object
               properties:
@@ -454,12 +693,45 @@ spec:
                               type: string
                             commit:
                               type: string
+                            branch:
+                              description: The default branch, where no revision was given.
+                              type: string
+                            committedAt:
+                              description: In seconds since 1970.
+                              type: integer
+                            ancestors:
+                              description: The start of the ids of the commits just before it.
+                              type: array
+                              items:
+                                type: string
+                            content:
+                              description: A hash of the paths that the target is built from.
+                              type: string
+                      seenCommit:
+                        description: The newest commit that needs no run.
+                        type: string
                       pollProblem:
                         description: Why a source or the image could not be looked up.
                         type: string
                       wasMissing:
                         description: The image vanished, and has not been seen since.
                         type: boolean
+                schedule:
+                  type: object
+                  required:
+                    - cron
+                    - timeZone
+                    - suspended
+                  properties:
+                    cron:
+                      type: string
+                    timeZone:
+                      type: string
+                    suspended:
+                      type: boolean
+                    problem:
+                      description: Why Slipway has suspended it.
+                      type: string
                 conditions:
                   type: array
                   items:

@@ -7,6 +7,7 @@
     - kernelmodules
     - osartifacts
     - pipelines
+    - sourcebuilds
   verbs:
     - get
     - list
@@ -33,8 +34,21 @@
     - kernelmodules/status
     - osartifacts/status
     - pipelines/status
+    - sourcebuilds/status
     - buildruns/status
   verbs:
+    - update
+- apiGroups:
+    - slipway.dev
+  resources:
+    - buildtemplates
+    - inventories
+    - registries
+  verbs:
+    - get
+    - list
+    - watch
+    - create
     - update
 - apiGroups:
     - ""
@@ -63,6 +77,28 @@
     - watch
     - create
     - patch
+    - delete
+- apiGroups:
+    - batch
+  resources:
+    - cronjobs
+  verbs:
+    - get
+    - list
+    - watch
+    - create
+    - update
+    - patch
+    - delete
+- apiGroups:
+    - kpack.io
+  resources:
+    - builds
+  verbs:
+    - get
+    - list
+    - watch
+    - create
     - delete
 - apiGroups:
     - ""
@@ -111,6 +147,13 @@
   verbs:
     - get
     - update
+- apiGroups:
+    - slipway.dev
+  resources:
+    - buildtemplates
+  verbs:
+    - list
+    - watch
 - apiGroups:
     - slipway.dev
   resources:
@@ -174,4 +217,14 @@
     - driver-toolkit
   verbs:
     - get
+{{- end }}
+
+{{- define "slipway.rules.deploy" -}}
+- apiGroups:
+    - apps
+  resources:
+    - deployments
+  verbs:
+    - get
+    - update
 {{- end }}

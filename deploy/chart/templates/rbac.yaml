@@ -6,6 +6,9 @@
 {{- include "slipway.grant" (dict "root" $ "scope" "openshiftBuilds" "suffix" "openshift-builds" "namespace" .) }}
 {{- end }}
 {{- end }}
+{{- range .Values.deployNamespaces }}
+{{- include "slipway.grant" (dict "root" $ "scope" "deploy" "suffix" "deploy" "namespace" .) }}
+{{- end }}
 {{- if .Values.openshift }}
 {{- include "slipway.grant" (dict "root" $ "scope" "driverToolkit" "suffix" "driver-toolkit" "namespace" "openshift") }}
 {{- end }}

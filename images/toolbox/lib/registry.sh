@@ -79,6 +79,7 @@ push_image() {
 report_base_images() {
   local reference
   while read -r reference; do
+    (($(wc --bytes <<<"$REPORT$reference") + 120 < REPORT_BYTES)) || break
     if run_skopeo inspect --raw "docker://$reference" >"$TOOL_CONFIG/manifest" </dev/null; then
       report_image sources "$reference" "$(digest_of "$TOOL_CONFIG/manifest")"
     fi

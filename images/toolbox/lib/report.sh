@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # How a step talks to Slipway: one JSON document in its termination log.
 
-REPORT='{}'
+REPORT=${EARLIER_REPORT:-'{}'}
+REPORT_BYTES=${SLIPWAY_REPORT_BYTES:-4096}
 
 say() { printf '==> %s\n' "$*"; }
 
@@ -9,6 +10,8 @@ say() { printf '==> %s\n' "$*"; }
 add_output() {
   REPORT=$(jq --compact-output --arg field "$1" --argjson item "$2" \
     'if $field == "artifact" then .artifact = $item else .[$field] += [$item] end' <<<"$REPORT")
+  (($(printf %s "$REPORT" | wc --bytes) <= REPORT_BYTES)) ||
+    fail OutputsTooLarge "The outputs need more than the $REPORT_BYTES bytes that this step has." 'Shorten them, or use fewer steps: they share 12 kB.'
   printf '%s' "$REPORT" >/dev/termination-log
 }
 
@@ -20,8 +23,8 @@ report_image() {
 # fail REASON MESSAGE HINT
 fail() {
   printf 'Error: %s\n%s\n' "$2" "$3" >&2
-  jq --null-input --compact-output --arg reason "$1" --arg message "$2" --arg hint "$3" \
-    '{failure: {$reason, message: $message[:900], $hint}}' >/dev/termination-log
+  jq --null-input --compact-output --arg reason "$1" --arg message "$2" --arg hint "$3" --argjson room "$REPORT_BYTES" \
+    '{failure: {$reason, message: $message[:[900, $room - 100 - ($hint | length)] | min], $hint}}' >/dev/termination-log
   exit 1
 }
 

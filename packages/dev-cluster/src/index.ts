@@ -5,6 +5,9 @@ export {
   addKernelNode,
   createNamespace,
   kubectl,
-  serviceAccountKubeconfig, waitForCrds,
+  serviceAccountKubeconfig,
+  waitForCrds,
 } from './testing/helpers.ts';
 export { testCluster, type TestCluster } from './testing/testCluster.ts';
+export { commitFiles } from './git/commitFiles.ts';
+export { serveGit } from './git/serveGit.ts';

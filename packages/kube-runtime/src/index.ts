@@ -45,6 +45,8 @@ export type {
   ConfigMap,
   Container,
   ContainerStatus,
+  CronJob,
+  Deployment,
   Job,
   KubeObject,
   Lease,

@@ -2,6 +2,8 @@ import type {
   V1ConfigMap,
   V1Container,
   V1ContainerStatus,
+  V1CronJob,
+  V1Deployment,
   V1Job,
   V1Lease,
   V1Node,
@@ -55,6 +57,8 @@ export type Wire<T> = T extends Date
 type WireObject<T> = Omit<Wire<T>, 'metadata'> & { metadata: ObjectMeta };
 
 export type ConfigMap = WireObject<V1ConfigMap>;
+export type CronJob = WireObject<V1CronJob>;
+export type Deployment = WireObject<V1Deployment>;
 export type Job = WireObject<V1Job>;
 export type Lease = WireObject<V1Lease>;
 export type Node = WireObject<V1Node>;

@@ -15,6 +15,8 @@ function v1(group: string, kind: string, namespaced = true): ResourceType {
 export const resourceTypes = {
   pod: v1('', 'Pod'),
   job: v1('batch', 'Job'),
+  cronJob: v1('batch', 'CronJob'),
+  deployment: v1('apps', 'Deployment'),
   configMap: v1('', 'ConfigMap'),
   secret: v1('', 'Secret'),
   persistentVolumeClaim: v1('', 'PersistentVolumeClaim'),

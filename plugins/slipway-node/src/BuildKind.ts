@@ -1,6 +1,10 @@
 import type {
   BuildSpec,
+  BuildTemplateSpec,
   Failure,
+  InventorySpec,
+  RegistrySpec,
+  RunOutputs,
   RunPolicy,
   RunTarget,
   TargetStatus,
@@ -30,6 +34,15 @@ export interface BuildKind<Spec extends BuildSpec = BuildSpec> {
   /** What there is to build. Default: one target, `{}`, whose inputs are the whole spec. */
   targets?(context: TargetsContext<Spec>): Target[];
 
+  /** The name of each object that `plan` needs. A run waits for them, and freezes them when it starts. */
+  supports?(context: {
+    spec: Spec;
+    target: RunTarget;
+  }): Partial<Record<SupportKind, string>>;
+
+  /** Has a CronJob start the runs. The build must have one target, and its plan one phase. */
+  schedule?(spec: Spec): Schedule | undefined;
+
   /** What a run for one target does. Throws a `BuildError` if it cannot be built. */
   plan(context: PlanContext<Spec>): RunPlan;
 
@@ -51,6 +64,24 @@ export const FINGERPRINT_LABEL = 'dev.slipway.fingerprint';
 export const PREBUILT = 'Prebuilt';
 /** A target's reason when its image does not exist, and no run will make it. */
 export const IMAGE_MISSING = 'ImageMissing';
+
+/** The objects beside ConfigMaps and Secrets that a build can name. */
+export interface Supports {
+  Inventory?: InventorySpec;
+  BuildTemplate?: BuildTemplateSpec;
+  Registry?: RegistrySpec;
+  Builder?: { image: string };
+}
+
+export type SupportKind = keyof Supports;
+
+export interface Schedule {
+  cron: string;
+  timeZone: string;
+  suspended: boolean;
+  /** How many finished runs stay in the cluster. */
+  keep: { succeeded: number; failed: number };
+}
 
 export interface BuildContext<Spec> {
   name: string;
@@ -87,8 +118,14 @@ export interface Target {
 export interface PlanContext<Spec> extends BuildContext<Spec> {
   target: RunTarget;
   runName: string;
-  /** `PARAM_<NAME>` for each parameter, and `RUN_NUMBER`; see `expandImage`. */
+  /**
+   * `PARAM_<NAME>` for each parameter, `RUN_NUMBER` unless the run is scheduled, and
+   * `GIT_COMMIT` once a phase has reported a commit; see `expandImage`.
+   */
   variables: Record<string, string>;
+  supports: Supports;
+  /** Of the phases so far. The plan is made again for each phase, and must keep its names. */
+  outputs?: RunOutputs;
   settings: PlanSettings;
 }
 

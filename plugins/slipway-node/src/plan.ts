@@ -1,6 +1,8 @@
 import type {
+  Commit,
   Failure,
   GitSource,
+  Repository,
   RunOutputs,
 } from '@slipway/backstage-plugin-slipway-common';
 
@@ -15,8 +17,10 @@ export interface RunPlan {
   volume?: VolumePlan;
   /** A volume for `cache` mounts, which the target's runs share. Only for a `serial` kind. */
   cache?: VolumePlan;
-  /** Secrets for polling the run's sources, beside the build's `imagePullSecrets`. */
-  sourceSecrets?: { registry?: string; git?: string };
+  /** A Secret for polling the run's source images, beside the build's `imagePullSecrets`. */
+  pollSecret?: string;
+  /** The repository that `pollInterval` follows. With `paths`, only a change in those counts. */
+  git?: Repository & { paths?: string[] };
   /** Every image that the run pushes, to check against the namespace's rules. */
   pushes?: string[];
   /** Remove the pods and the volume once the run has succeeded and its logs are saved. */
@@ -42,6 +46,10 @@ export interface PhasePlan {
   serviceAccountName?: string;
   /** Has OpenShift build an image. The one step, `docker-build`, only lists what is mounted. */
   imageBuild?: ImageBuildPlan;
+  /** Has kpack build an image. The steps only name the containers of its pod. */
+  buildpacks?: BuildpacksPlan;
+  /** Rolls an image out. The one step only has a name. */
+  deploy?: DeployPlan;
   /** Added to the build's own `nodeSelector`. */
   nodeSelector?: Record<string, string>;
 }
@@ -59,8 +67,26 @@ export interface ImageBuildPlan {
   kernel?: string;
 }
 
+export interface BuildpacksPlan {
+  builderImage: string;
+  repo: string;
+  revision: string;
+  path?: string;
+  env: Record<string, string>;
+  destination: string;
+}
+
+export interface DeployPlan {
+  deployment: string;
+  container?: string;
+  /** With its digest. */
+  image: string;
+  /** What the image was built from. It never replaces a newer commit of that repository. */
+  commit?: Commit;
+}
+
 /** What a namespace's `allow` can list. */
-export type Privilege = 'auroraboot' | 'kvm' | 'privilegedSteps';
+export type Privilege = 'auroraboot' | 'deploy' | 'kvm' | 'privilegedSteps';
 
 /**
  * One container. Beside its own `env` it gets `PARAM_<NAME>`, `RUN_NUMBER`,
@@ -80,6 +106,8 @@ export interface StepPlan {
    * Only such a step can report outputs, or mount a signing key or `artifactSecret`.
    */
   trusted?: boolean;
+  /** The step runs a user's code, yet its `failure` and `playbook` are shown. */
+  explainsItself?: boolean;
   /** The step runs buildah, and gets the namespace's `builderSecurityContext`. */
   runsBuildah?: boolean;
   /** Makes the container privileged, if the namespace allows that. Otherwise the run is refused. */
@@ -95,15 +123,22 @@ export interface KeySource {
   key: string;
 }
 
-export type Mount =
-  | { type: 'workspace'; path: string; subPath?: string; readOnly?: boolean }
-  | { type: 'cache'; path: string }
+export type Mount = {
+  path: string;
+  subPath?: string;
+  readOnly?: boolean;
+} & MountSource;
+
+export type MountSource =
+  | { type: 'workspace' }
+  | { type: 'cache' }
+  /** A claim labelled `slipway.dev/volume: build`. */
+  | { type: 'claim'; name: string }
   /** An empty folder, shared by the steps of one phase that give the same name. */
-  | { type: 'scratch'; path: string; name: string; readOnly?: boolean }
-  | { type: 'configMap'; path: string; name: string; files?: FileMap }
+  | { type: 'scratch'; name: string }
+  | { type: 'configMap'; name: string; files?: FileMap }
   | {
       type: 'secret';
-      path: string;
       name: string;
       use: SecretUse;
       files?: FileMap;
@@ -122,7 +157,7 @@ export type FileMap = Record<string, string>;
 export type SecretUse = 'input' | 'credentials' | 'signing' | 'artifacts';
 
 /**
- * What a step may write, as JSON of up to 4 kB, to `/dev/termination-log`.
+ * What a step may write, as JSON of up to `$SLIPWAY_REPORT_BYTES`, to `/dev/termination-log`.
  * Outputs count only from a trusted step that succeeds.
  */
 export interface StepReport extends Partial<RunOutputs> {

@@ -13,6 +13,7 @@ const TRIGGERS: Record<Trigger['reason'], string> = {
   NewTarget: 'New target',
   SourceChanged: 'Source changed',
   ImageVanished: 'Image vanished',
+  Scheduled: 'Schedule',
   External: 'Outside the portal',
 };
 

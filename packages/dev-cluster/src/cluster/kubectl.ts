@@ -22,7 +22,10 @@ export function kubectlIn(
 }
 
 /** `kubectl wait` fails at once on a CRD that has no conditions yet, so it is repeated. */
-export async function waitForCrdsIn(cluster: ClusterState, which: string): Promise<void> {
+export async function waitForCrdsIn(
+  cluster: ClusterState,
+  which: string,
+): Promise<void> {
   await waitFor(`${which} to be established`, () =>
     kubectlIn(cluster, ['wait', '--for=condition=Established', which]),
   );

@@ -12,6 +12,7 @@ export function addressesOf(network: string): {
   node: string;
   apiService: string;
   registry: string;
+  git: string;
   whole: string;
   services: string;
   pods: string;
@@ -22,6 +23,7 @@ export function addressesOf(network: string): {
     node: `${network}.0.2`,
     apiService: `${network}.1.1`,
     registry: `${network}.0.2:5000`,
+    git: `${network}.0.1:8418`,
     whole: `${network}.0.0/16`,
     services: `${network}.1.0/24`,
     pods: `${network}.4.0/22`,

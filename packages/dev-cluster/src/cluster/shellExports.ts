@@ -13,6 +13,7 @@ export function shellExports(cluster: ClusterState): string {
     KUBECONFIG: filesOf(cluster.folder).kubeconfig,
     KUBECACHEDIR: join(cluster.folder, 'kubectl-cache'),
     REGISTRY: addressesOf(cluster.network).registry,
+    GIT_HOST: addressesOf(cluster.network).git,
   };
   const lines = Object.entries(variables).map(
     ([name, value]) => `export ${name}=${shellQuote(value)}\n`,

@@ -10,7 +10,10 @@ async function read(files: Record<string, string>) {
       mkdirSync(dirname(join(folder, name)), { recursive: true });
       writeFileSync(join(folder, name), content);
     }
-    return await readExamples(folder, 'localhost:5000');
+    return await readExamples(folder, {
+      registry: 'localhost:5000',
+      git: 'localhost:8418',
+    });
   } finally {
     rmSync(folder, { recursive: true });
   }

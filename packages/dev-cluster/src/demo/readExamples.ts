@@ -2,7 +2,13 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 
-const PLACEHOLDER_REGISTRY = 'registry.example.com';
+type Hosts = { registry: string; git: string };
+
+export function withRealHosts(text: string, { registry, git }: Hosts): string {
+  return text
+    .replaceAll('registry.example.com', registry)
+    .replaceAll('https://git.example.com', `http://${git}`);
+}
 
 export type Manifest = {
   apiVersion: string;
@@ -11,10 +17,10 @@ export type Manifest = {
   status?: object;
 };
 
-/** The Kubernetes manifests in each example's folder, CRDs first, pointed at the real registry. */
+/** The Kubernetes manifests in each example's folder, CRDs first, pointed at the real hosts. */
 export async function readExamples(
   folder: string,
-  registry: string,
+  hosts: Hosts,
 ): Promise<Manifest[]> {
   const files = (await readdir(folder, { recursive: true }))
     .filter(file => /^[^/]+\/[^/]+\.yaml$/.test(file))
@@ -26,9 +32,7 @@ export async function readExamples(
   const manifests: Manifest[] = [];
   for (const file of ordered) {
     const text = await readFile(join(folder, file), 'utf8');
-    for (const document of parseAllDocuments(
-      text.replaceAll(PLACEHOLDER_REGISTRY, registry),
-    )) {
+    for (const document of parseAllDocuments(withRealHosts(text, hosts))) {
       const [error] = document.errors;
       if (error) throw new Error(`${file} is not valid YAML: ${error.message}`);
       const value = document.toJS();

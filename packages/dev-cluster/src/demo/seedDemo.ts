@@ -20,10 +20,9 @@ const BUILD_NAMESPACES = [DEMO_NAMESPACE, 'bench', 'restricted'];
 
 /** Puts the chart and the examples into a new cluster, and gives the backend's kubeconfig. */
 export async function seedDemo(cluster: ClusterState): Promise<string> {
-  const { registry } = addressesOf(cluster.network);
   const examples = await readExamples(
     join(checkoutRoot(), 'examples'),
-    registry,
+    addressesOf(cluster.network),
   );
   await Promise.all(
     [RELEASE, ...BUILD_NAMESPACES].map(name =>
@@ -48,6 +47,8 @@ async function installChart(cluster: ClusterState): Promise<void> {
       `--namespace=${RELEASE}`,
       `--kubeconfig=${filesOf(cluster.folder).kubeconfig}`,
       `--set=namespaces={${BUILD_NAMESPACES.join(',')}}`,
+      `--set=deployNamespaces={${DEMO_NAMESPACE}}`,
+      '--set=executor.create=true',
     ],
     {
       env: {

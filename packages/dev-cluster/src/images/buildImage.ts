@@ -8,7 +8,7 @@ import {
   DRACUT_LIVE,
   KERNEL_BUILD,
   KERNELS,
- SSH_SERVER,
+  SSH_SERVER,
 } from './exampleRecipes.ts';
 import type { Layer } from './layers.ts';
 import { toolboxLayers } from './toolboxLayers.ts';

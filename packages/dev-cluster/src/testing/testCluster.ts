@@ -26,7 +26,7 @@ export type TestCluster = {
     /** Likewise: those kernels, to boot. */
     readonly kernel: string;
     readonly dracutLive: string;
- readonly sshd: string;
+    readonly sshd: string;
   };
   /** The two kernels whose headers are in `images.kernelBuild`. */
   readonly kernels: string[];
@@ -63,8 +63,10 @@ export function testCluster(): TestCluster {
       get dracutLive(): string {
         return referencesOf('dracut-live')[0];
       },
-      get sshd(): string { return referencesOf('sshd')[0]; },
-get kernel(): string {
+      get sshd(): string {
+        return referencesOf('sshd')[0];
+      },
+      get kernel(): string {
         return referencesOf('kernel')[0].replace(/:[^:]+$/, '');
       },
       get kernelBuild(): string {

@@ -1,53 +1,30 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { commitFiles, serveGit, testCluster } from '@slipway/dev-cluster';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { testCluster } from '@slipway/dev-cluster';
+import { join } from 'node:path';
 
-/** One repository over git's own HTTP protocol, behind a password, where pods can reach it. */
+/** One repository over git's own HTTP protocol, behind a password. */
 export class GitServer {
   static readonly credentials = {
     username: 'reader',
     password: 'git-password',
   };
   host = '';
-  private readonly folder = mkdtempSync(join(tmpdir(), 'slipway-'));
+  private readonly root = mkdtempSync(join(tmpdir(), 'slipway-'));
+  private server?: Server;
 
-  private readonly server = createServer((request, response) => {
-    const { username, password } = GitServer.credentials;
-    if (
-      request.headers.authorization !==
-      `Basic ${btoa(`${username}:${password}`)}`
-    ) {
-      response
-        .writeHead(401, { 'www-authenticate': 'Basic realm="git"' })
-        .end();
-      return;
-    }
-    const isListing = request.method === 'GET';
-    const git = spawn('git', [
-      'upload-pack',
-      '--stateless-rpc',
-      ...(isListing ? ['--advertise-refs'] : []),
-      this.folder,
-    ]);
-    response.setHeader(
-      'content-type',
-      `application/x-git-upload-pack-${isListing ? 'advertisement' : 'result'}`,
-    );
-    if (isListing) response.write('001e# service=git-upload-pack\n0000');
-    else request.pipe(git.stdin);
-    git.stdout.pipe(response);
-  });
-
-  async start() {
-    const { hostAddress } = testCluster();
-    this.git('init', '--initial-branch=main');
-    await once(this.server.listen(0, hostAddress), 'listening');
-    this.host = `${hostAddress}:${(this.server.address() as AddressInfo).port}`;
+  /** By default, where pods can reach it. */
+  async start(host = testCluster().hostAddress) {
+    this.server = await serveGit({
+      root: this.root,
+      host,
+      port: 0,
+      credentials: GitServer.credentials,
+    });
+    this.host = `${host}:${(this.server.address() as AddressInfo).port}`;
     return this.host;
   }
 
@@ -57,29 +34,20 @@ export class GitServer {
 
   /** Returns the commit's id. */
   commit(files: Record<string, string>) {
-    for (const [path, content] of Object.entries(files)) {
-      mkdirSync(dirname(join(this.folder, path)), { recursive: true });
-      writeFileSync(join(this.folder, path), content);
-    }
-    this.git('add', '.');
-    this.git(
-      '-c',
-      'user.name=test',
-      '-c',
-      'user.email=test@example.com',
-      'commit',
-      '--message=change',
-    );
-    return this.git('rev-parse', 'HEAD').trim();
+    return commitFiles(join(this.root, 'repo'), files);
+  }
+
+  git(...args: string[]) {
+    return execFileSync('git', args, {
+      cwd: join(this.root, 'repo'),
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trim();
   }
 
   stop() {
-    this.server.close();
-    this.server.closeAllConnections();
-    rmSync(this.folder, { recursive: true });
-  }
-
-  private git(...args: string[]) {
-    return execFileSync('git', args, { cwd: this.folder, encoding: 'utf8' });
+    this.server?.close();
+    this.server?.closeAllConnections();
+    rmSync(this.root, { recursive: true });
   }
 }

@@ -11,9 +11,20 @@ import {
   isFinished,
   SlipwayClient,
 } from '@slipway/backstage-plugin-slipway-common';
-import { createNamespace, kubectl, serviceAccountKubeconfig, testCluster, waitFor, waitForCrds } from '@slipway/dev-cluster';
+import {
+  createNamespace,
+  kubectl,
+  serviceAccountKubeconfig,
+  testCluster,
+  waitFor,
+  waitForCrds,
+} from '@slipway/dev-cluster';
 import knex from 'knex';
-import { OPENSHIFT_RIGHTS, requiredRights } from '../cluster/requiredRights';
+import {
+  DEPLOY_RIGHTS,
+  OPENSHIFT_RIGHTS,
+  requiredRights,
+} from '../cluster/requiredRights';
 import { builtInKinds } from '../kinds';
 import { slipwayPlugin } from '../plugin';
 
@@ -107,7 +118,12 @@ export class TestPortal {
       },
       ...grant(system, system, rights.cluster),
       ...grant(system, system, rights.systemNamespace, system),
-      ...grant(system, system, rights.buildNamespace, this.namespace),
+      ...grant(
+        system,
+        system,
+        [...rights.buildNamespace, ...DEPLOY_RIGHTS],
+        this.namespace,
+      ),
     ];
     if (options.cluster?.imageBuilder === 'openshift') {
       items.push(
@@ -281,6 +297,11 @@ export class TestPortal {
 
   finished(run: { id: string }) {
     return this.runWhen(run.id, ({ state }) => isFinished(state));
+  }
+
+  /** Waits for the end of the build's nth run. */
+  async nthRun(buildName: string, nth = 1) {
+    return this.finished(await this.runOf(buildName, nth));
   }
 
   /** Waits for the Ready condition of the current generation to have that reason, and gives the status. */

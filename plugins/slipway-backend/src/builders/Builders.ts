@@ -9,8 +9,10 @@ import {
   type Logger,
   WatchCache,
 } from '@slipway/kube-runtime';
+import { WaitError } from '../planning/WaitError';
 import { readyCondition } from './builderInfoStatus';
 import { BuilderReconciler } from './BuilderReconciler';
+import { readKpackStatus } from './readKpackStatus';
 import {
   type BuilderInfo,
   builderInfoType,
@@ -80,6 +82,31 @@ export class Builders {
     }).run(leading);
   }
 
+  /** The ClusterBuilders and BuilderInfos have been listed, or have failed to be. */
+  get isRead(): boolean {
+    return [this.builders, this.infos].every(
+      ({ synced, error }) => synced || error,
+    );
+  }
+
+  /** Returns the functions that unsubscribe. */
+  onChange(handler: () => void): Array<() => void> {
+    return [this.builders.onChange(handler), this.infos.onChange(handler)];
+  }
+
+  /** Undefined if there is no such builder. Throws a `WaitError` while it cannot build. */
+  imageOf(name: string): string | undefined {
+    const builder = this.list().items.find(one => one.name === name);
+    if (!builder || (builder.ready && builder.image)) return builder?.image;
+    const why = builder.ready
+      ? 'kpack has made no image of it.'
+      : builder.message;
+    throw new WaitError(
+      'WaitingForBuilder',
+      `Waiting for the builder ${name}. ${why}`,
+    );
+  }
+
   list(): BuilderList {
     const items = this.infos
       .list()
@@ -96,6 +123,10 @@ export class Builders {
       : undefined;
     const ready = readyCondition(info);
     const buildpacks = status?.buildpacks ?? [];
+    const { latestImage, builderMetadata } = readKpackStatus(followed?.status);
+    const updates = [...buildpacks, ...(status?.stacks ?? [])].map(
+      one => one.updatedTimestamp,
+    );
     return {
       cluster: this.options.clusterName,
       name: metadata.name,
@@ -103,6 +134,13 @@ export class Builders {
       reason: ready?.reason ?? 'Pending',
       message: ready?.message ?? 'Nothing has reported on this builder yet.',
       sample: followed?.metadata.labels?.[SAMPLE_LABEL] === 'true',
+      image: latestImage || undefined,
+      updatedAt: updates.sort().at(-1),
+      usedBy: [],
+      contents: builderMetadata.map(({ id, version }) => ({
+        name: id,
+        version,
+      })),
       stacks: (status?.stacks ?? []).map(({ name, description }) => ({
         name,
         description,

@@ -19,6 +19,8 @@ const memberSchema = z.object({
 const statusSchema = z.object({
   observedGeneration: z.number().catch(0),
   stack: z.object({ id: text }).catch({ id: '' }),
+  latestImage: text,
+  builderMetadata: listOf(memberSchema),
   order: listOf(z.object({ group: listOf(memberSchema) })),
   conditions: listOf(
     z.object({ type: text, status: text, reason: text, message: text }),

@@ -17,6 +17,7 @@ import { hashOf } from '../cluster/names';
 import type { NodeSummary } from '../cluster/nodeFacts';
 import {
   buildKeyOf,
+  buildRunType,
   refTo,
   slipwayType,
   type BuildObject,
@@ -26,6 +27,10 @@ import type { FindData } from '../planning/references';
 import { isWaitError } from '../planning/WaitError';
 import type { Registries } from '../registry/Registries';
 import { runsOf } from '../runs/runFacts';
+import {
+  reconcileSchedule,
+  type ScheduleOutcome,
+} from '../schedules/reconcileSchedule';
 import type { RunStore } from '../store/RunStore';
 import { buildStatusOf, summarise, type Summary } from './buildStatus';
 import { pollIntervalOf, Polls } from './Polls';
@@ -44,7 +49,7 @@ const COALESCE_MS = 250;
 const RECHECK_MS = 15_000;
 // No watch reports a registry, a quota, or a Secret that is created without its label.
 const UNWATCHED = new RegExp(
-  `^(WaitingFor(Secret|Registry|Quota|Rights)|${IMAGE_MISSING})$`,
+  `^(WaitingFor(Secret|PersistentVolumeClaim|Registry|Quota|Rights)|${IMAGE_MISSING})$`,
 );
 
 function summaryOfError(error: unknown): Summary {
@@ -73,7 +78,8 @@ export class BuildReconciler {
 
   /** The namespace's core caches must have synced. */
   async run(signal: AbortSignal): Promise<void> {
-    const { builds, runs, data, nodes } = this.options.namespace;
+    const { builds, runs, data, nodes, jobs, cronJobs, supports } =
+      this.options.namespace;
     const subscriptions = [
       ...[...builds.values()].map(cache =>
         cache.onChange(({ before, after, initial }) => {
@@ -92,6 +98,11 @@ export class BuildReconciler {
       ),
       data.Secret.onChange(change => this.onData('Secret', change)),
       data.ConfigMap.onChange(change => this.onData('ConfigMap', change)),
+      jobs.onChange(change => this.onScheduled(change)),
+      cronJobs.onChange(change => this.onScheduled(change)),
+      ...supports.onChange(() =>
+        this.addBuilds(kind => kind.supports, { delayMs: COALESCE_MS }),
+      ),
       nodes.onChange(change => this.onNode(change)),
       nodes.onStateChange(() => this.addBuilds(kind => kind.needsNodes)),
     ];
@@ -110,6 +121,20 @@ export class BuildReconciler {
         this.queue.add(buildKeyOf(refTo(build)), options);
       }
     }
+  }
+
+  /** Takes a CronJob, or any Job. */
+  private onScheduled({ before, after }: Change<KubeObject>): void {
+    const { cronJobs } = this.options.namespace;
+    const object = (after ?? before)!;
+    const [parent] = object.metadata.ownerReferences ?? [];
+    const cronJob =
+      parent?.kind === 'CronJob'
+        ? cronJobs.get({ ...object.metadata, name: parent.name })
+        : object;
+    const [build] = cronJob?.metadata.ownerReferences ?? [];
+    if (build && build.kind !== buildRunType.kind)
+      this.queue.add(buildKeyOf(build));
   }
 
   private onNode({ before, after, initial }: Change<NodeSummary>): void {
@@ -141,7 +166,15 @@ export class BuildReconciler {
       return undefined;
     }
     const kind = namespace.kinds.get(kindName)!;
-    const status = await this.reconcile(kind, object, this.dataFinderFor(key));
+    const findData = this.dataFinderFor(key);
+    const { schedule, problem, recheckInMs }: ScheduleOutcome = kind.schedule
+      ? await reconcileSchedule({ ...this.options, object }, findData)
+      : {};
+    if (recheckInMs) this.queue.add(key, { delayMs: recheckInMs });
+    const status = {
+      ...(await this.reconcile(kind, object, findData, problem)),
+      schedule,
+    };
 
     if (hashOf(status) !== hashOf(object.status ?? {})) {
       const written = await namespace.client.updateStatus(slipwayType(kind), {
@@ -185,6 +218,7 @@ export class BuildReconciler {
     kind: BuildKind,
     object: BuildObject,
     findData: FindData,
+    scheduleProblem?: Error,
   ): Promise<BuildStatus> {
     const { namespace } = this.options;
     const runs = runsOf(namespace, object);
@@ -203,14 +237,15 @@ export class BuildReconciler {
         targets.push(await reconcileTarget(context, target));
       }
       const { reason, message, hint } = NO_TARGETS;
+      const ofTargets: Summary =
+        targets.length > 0
+          ? summarise(targets)
+          : { state: 'Pending', reason, message: `${message} ${hint}` };
       return buildStatusOf({
         kind,
         object,
         context: build.targetsContext(),
-        summary:
-          targets.length > 0
-            ? summarise(targets)
-            : { state: 'Pending', reason, message: `${message} ${hint}` },
+        summary: scheduleProblem ? summaryOfError(scheduleProblem) : ofTargets,
         targets,
         runs: runsOf(namespace, object),
       });

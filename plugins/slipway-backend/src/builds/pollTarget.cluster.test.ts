@@ -169,7 +169,7 @@ it('builds from a private repository, follows its branch, and reuses cached laye
     }),
   );
   expect((await nthRun('cloned', 3)).failure).toMatchObject({
-    reason: 'CloneFailed',
+    reason: 'RevisionNotFound',
     step: 'clone',
   });
   await portal.kubectl('delete', 'kernelmodule/cloned');

@@ -1,10 +1,13 @@
-import type { TargetStatus } from '@slipway/backstage-plugin-slipway-common';
+import type {
+  Repository,
+  TargetStatus,
+} from '@slipway/backstage-plugin-slipway-common';
 import {
   parseImageReference,
   type ImageLookup,
   type RunPlan,
 } from '@slipway/backstage-plugin-slipway-node';
-import { findCommit } from '../git/findCommit';
+import { GitRemote } from '../git/GitRemote';
 import { readDockerConfig } from '../planning/readDockerConfig';
 import { credentialsFor } from '../registry/dockerConfig';
 import type { TargetContext } from './TargetContext';
@@ -18,6 +21,8 @@ export interface Poll {
   current: Sources;
   /** A sentence for each source that has moved. */
   moves: string[];
+  /** The newest commit that needs no run. */
+  seenCommit?: string;
   problem?: string;
 }
 
@@ -36,24 +41,47 @@ async function digestOf(
   return (await registries.findImage(reference, { dockerConfig }))?.digest;
 }
 
-async function commitOf(
+async function remoteOf(
   { namespace }: TargetContext,
-  source: { repo: string; revision: string },
-  secret?: string,
-): Promise<string> {
-  const data = secret
-    ? (await namespace.readData('Secret', secret))?.data
-    : undefined;
+  { repo, secretRef }: Repository,
+): Promise<GitRemote> {
+  const data =
+    secretRef && (await namespace.readData('Secret', secretRef.name))?.data;
   const decode = (value = ''): string =>
     Buffer.from(value, 'base64').toString().trim();
   const credentials = data && {
     username: decode(data.username),
     password: decode(data.password),
   };
-  return findCommit(source, {
+  return new GitRemote(repo, {
     hosts: namespace.settings.gitHosts,
     credentials,
   });
+}
+
+/** Whether a new head changes the target's paths. Where that cannot be told, it does. */
+async function changesTarget(
+  context: TargetContext,
+  known: TargetStatus,
+  git: NonNullable<RunPlan['git']>,
+  head: string,
+): Promise<boolean> {
+  const built = known.commits?.[0];
+  if (head === known.seenCommit || head === built?.commit) return false;
+  // No run has cloned it. Only a repository that has just become readable is news.
+  if (!built && !known.seenCommit) return Boolean(known.pollProblem);
+  const { paths } = git;
+  if (!paths || !built?.content) return true;
+  const content = await context.polls
+    .ask(context.object, [head, paths], async () =>
+      (await remoteOf(context, git)).hashPaths(head, paths),
+    )
+    .catch(error =>
+      context.namespace.logger.info(
+        `Cannot tell what ${head} of ${git.repo} changes: ${error.message}`,
+      ),
+    );
+  return content !== built.content;
 }
 
 /** Never rejects: what cannot be looked up counts as unchanged, and is named as the problem. */
@@ -64,10 +92,8 @@ export async function pollTarget(
 ): Promise<Poll> {
   const { polls, object, build } = context;
   const poll: Poll = {
-    current: structuredClone({
-      sources: known.sources,
-      commits: known.commits,
-    }),
+    current: structuredClone({ sources: known.sources }),
+    seenCommit: known.seenCommit,
     moves: [],
   };
   const ask = <T>(
@@ -91,7 +117,7 @@ export async function pollTarget(
 
   const secrets = [
     ...(build.spec.imagePullSecrets ?? []).map(({ name }) => name),
-    plan?.sourceSecrets?.registry,
+    plan?.pollSecret,
   ];
   for (const source of poll.current.sources ?? []) {
     const { reference } = source;
@@ -102,14 +128,18 @@ export async function pollTarget(
     poll.moves.push(`${reference} has moved to ${digest.slice(0, 19)}.`);
     source.digest = digest;
   }
-  for (const source of poll.current.commits ?? []) {
-    const subject = `${source.revision} of ${source.repo}`;
-    const commit = await ask(subject, () =>
-      commitOf(context, source, plan?.sourceSecrets?.git),
-    );
-    if (!commit || commit === source.commit) continue;
-    poll.moves.push(`${subject} has moved to ${commit.slice(0, 12)}.`);
-    source.commit = commit;
+  const git = plan?.git;
+  if (!git) return poll;
+  const { repo, revision = 'HEAD' } = git;
+  const subject = `${revision} of ${repo}`;
+  const head = await ask(subject, async () =>
+    (await remoteOf(context, git)).findCommit(revision),
+  );
+  if (head && (await changesTarget(context, known, git, head))) {
+    poll.moves.push(`${subject} has moved to ${head.slice(0, 12)}.`);
+    poll.current.seenCommit = head;
+  } else if (head) {
+    poll.seenCommit = head;
   }
   return poll;
 }

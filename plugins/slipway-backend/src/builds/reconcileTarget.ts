@@ -138,7 +138,7 @@ async function followOutside(
   known: TargetStatus,
   wanted: Wanted,
 ): Promise<LiveTargetStatus> {
-  const { imageExists, current, moves, problem } = await pollTarget(
+  const { imageExists, current, moves, problem, seenCommit } = await pollTarget(
     context,
     known,
     wanted,
@@ -146,6 +146,7 @@ async function followOutside(
   const isAutomatic = wanted.policy === 'OnChange';
   const status = {
     ...known,
+    seenCommit,
     pollProblem: problem,
     outOfDate: moves.length > 0 || undefined,
   };

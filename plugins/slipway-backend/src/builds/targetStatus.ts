@@ -5,6 +5,7 @@ import {
   type RunSummary,
   type TargetStatus,
 } from '@slipway/backstage-plugin-slipway-common';
+import { z } from 'zod';
 import type { BuildRunObject } from '../cluster/resources';
 import { stateOf, targetOf } from '../runs/runFacts';
 import { currentPhase, explain } from '../runs/runStatus';
@@ -17,7 +18,7 @@ export const ATTEMPT_ANNOTATION = 'slipway.dev/attempt';
 export const SOURCES_ANNOTATION = 'slipway.dev/sources';
 export const WAS_MISSING_ANNOTATION = 'slipway.dev/was-missing';
 
-export type Sources = Pick<TargetStatus, 'sources' | 'commits'>;
+export type Sources = Pick<TargetStatus, 'sources' | 'commits' | 'seenCommit'>;
 export type LiveTargetStatus = TargetStatus & { runningPhase?: string };
 
 const TARGET_STATES = {
@@ -56,7 +57,10 @@ function polledSources(run: BuildRunObject): Sources {
     const polled = JSON.parse(
       run.metadata.annotations?.[SOURCES_ANNOTATION] ?? '{}',
     );
-    return outputsSchema.pick({ sources: true, commits: true }).parse(polled);
+    return outputsSchema
+      .pick({ sources: true })
+      .extend({ seenCommit: z.string().optional() })
+      .parse(polled);
   } catch {
     return {};
   }
@@ -67,6 +71,13 @@ function polledSources(run: BuildRunObject): Sources {
  * or the run failed, the same change would otherwise start run after run.
  */
 function sourcesOf(run: BuildRunObject, earlier?: Sources): Sources {
+  // A run of a chosen revision says nothing of where the branch is.
+  if (targetOf(run).revision)
+    return {
+      sources: earlier?.sources,
+      commits: earlier?.commits,
+      seenCommit: earlier?.seenCommit,
+    };
   const polled = polledSources(run);
   const { sources, commits, images = [] } = run.status?.outputs ?? {};
   const fallback: Sources =
@@ -82,7 +93,11 @@ function sourcesOf(run: BuildRunObject, earlier?: Sources): Sources {
             ({ reference }) => reference === one.reference,
           ) ?? one,
       ),
-    commits: polled.commits ?? commits ?? fallback.commits,
+    commits: (commits ?? fallback.commits)?.map(
+      ({ ancestors: _, ...commit }) => commit,
+    ),
+    seenCommit:
+      polled.seenCommit ?? (commits ? undefined : earlier?.seenCommit),
   };
 }
 

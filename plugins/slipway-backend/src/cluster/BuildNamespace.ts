@@ -9,6 +9,7 @@ import type {
 import {
   resourceTypes,
   WatchCache,
+  type CronJob,
   type Job,
   type KubeClient,
   type KubeObject,
@@ -16,23 +17,29 @@ import {
   type Pod,
   type ResourceType,
 } from '@slipway/kube-runtime';
-import { OpenShiftBuilds } from '../openshift/OpenShiftBuilds';
 import type {
   ClusterConfig,
   NamespaceConfig,
   SlipwayConfig,
 } from '../config/readConfig';
+import { DelegatedBuilds } from '../executors/DelegatedBuilds';
+import { kpackDelegate, type KpackBuild } from '../kpack/resources';
+import { openshiftDelegate, type OpenShiftBuild } from '../openshift/resources';
 import { WaitError } from '../planning/WaitError';
+import { isJobOf, JOB_NAME_LABEL, SCHEDULED } from '../schedules/scheduledJobs';
+import { SupportCaches, type SharedSupports } from '../supports/SupportCaches';
 import {
   summariseData,
   type DataKind,
   type DataObject,
   type DataSummary,
+  type MountedKind,
 } from './dataSummary';
 import type { NodeSummary } from './nodeFacts';
 import {
   buildKeyOf,
   buildRunType,
+  ownerOf,
   slipwayType,
   type BuildKey,
   type BuildObject,
@@ -48,9 +55,12 @@ export interface BuildNamespaceOptions {
   client: KubeClient;
   logger: Logger;
   nodes: WatchCache<NodeSummary>;
+  shared: SharedSupports;
 }
 
-export function dataType(kind: DataKind): ResourceType {
+export function dataType(kind: MountedKind): ResourceType {
+  if (kind === 'PersistentVolumeClaim')
+    return resourceTypes.persistentVolumeClaim;
   return kind === 'Secret' ? resourceTypes.secret : resourceTypes.configMap;
 }
 
@@ -70,7 +80,10 @@ export class BuildNamespace {
   readonly jobs: WatchCache<Job>;
   readonly data: Record<DataKind, WatchCache<DataSummary>>;
   /** Set where OpenShift builds the images. */
-  readonly openshift?: OpenShiftBuilds;
+  readonly openshift?: DelegatedBuilds<OpenShiftBuild>;
+  readonly kpack: DelegatedBuilds<KpackBuild>;
+  readonly cronJobs: WatchCache<CronJob>;
+  readonly supports: SupportCaches;
 
   constructor(options: BuildNamespaceOptions) {
     const { client, logger, rules, kinds } = options;
@@ -89,7 +102,7 @@ export class BuildNamespace {
         ...scope,
         type,
         labelSelector: RUN_ID_LABEL,
-        indexes: { run: ({ metadata }) => [metadata.labels![RUN_ID_LABEL]] },
+        indexes: { owner: ownerOf },
       });
     const dataCache = (kind: DataKind, labelSelector: string) =>
       new WatchCache<DataSummary>({
@@ -117,7 +130,10 @@ export class BuildNamespace {
     this.pods = childCache<Pod>(resourceTypes.pod);
     this.jobs = childCache<Job>(resourceTypes.job);
     if (options.imageBuilder === 'openshift')
-      this.openshift = new OpenShiftBuilds(scope);
+      this.openshift = new DelegatedBuilds(scope, openshiftDelegate);
+    this.kpack = new DelegatedBuilds(scope, kpackDelegate);
+    this.cronJobs = childCache<CronJob>(resourceTypes.cronJob);
+    this.supports = new SupportCaches(scope, options.shared);
     this.data = {
       ConfigMap: dataCache('ConfigMap', `!${RUN_ID_LABEL}`),
       Secret: dataCache('Secret', SECRET_LABEL),
@@ -126,16 +142,23 @@ export class BuildNamespace {
 
   /** The caches without which no run can be reconciled. A kind's missing CRD stops only that kind. */
   get coreCaches(): WatchCache<KubeObject>[] {
-    const { runs, pods, jobs, data } = this;
-    const caches = [runs, pods, jobs, data.ConfigMap, data.Secret];
+    const { runs, pods, jobs, cronJobs, data } = this;
+    const caches = [runs, pods, jobs, cronJobs, data.ConfigMap, data.Secret];
     return caches as WatchCache<KubeObject>[];
+  }
+
+  get delegates(): Array<
+    DelegatedBuilds<KpackBuild> | DelegatedBuilds<OpenShiftBuild>
+  > {
+    return [this.kpack, this.openshift ?? []].flat();
   }
 
   async watch(signal: AbortSignal): Promise<void> {
     const caches = [
       ...this.coreCaches,
       ...this.builds.values(),
-      ...(this.openshift?.caches ?? []),
+      ...this.supports.own.values(),
+      ...this.delegates.flatMap(one => one.caches),
     ];
     await Promise.all(caches.map(cache => cache.run(signal)));
   }
@@ -164,16 +187,17 @@ export class BuildNamespace {
     return known && this.client.get(slipwayType(known), this.key(name));
   }
 
-  readData(kind: DataKind, name: string): Promise<DataObject | undefined> {
+  readData(kind: MountedKind, name: string): Promise<DataObject | undefined> {
     return this.client.get(dataType(kind), this.key(name));
   }
 
   /** Asks the cluster on a miss, since the cache lacks unlabelled Secrets. */
   async findData(
-    kind: DataKind,
+    kind: MountedKind,
     name: string,
   ): Promise<DataSummary | undefined> {
-    const cached = this.data[kind].get(this.key(name));
+    const cached =
+      kind !== 'PersistentVolumeClaim' && this.data[kind].get(this.key(name));
     if (cached) return cached;
     const object = await this.readData(kind, name);
     return object && summariseData(kind, object);
@@ -188,18 +212,27 @@ export class BuildNamespace {
     return this.runs.byIndex('build', buildKeyOf(build));
   }
 
-  /** A label is easily copied, so the owner decides. */
+  /** A label is easily copied, so the owner decides. A scheduled run has its CronJob's Job. */
   jobsOf(runId: string): Job[] {
-    return this.jobs
-      .byIndex('run', runId)
-      .filter(job => job.metadata.ownerReferences?.[0]?.uid === runId);
+    const run = this.runById(runId);
+    const namesake = run && this.jobs.get(run.metadata);
+    return namesake && isJobOf(run, namesake)
+      ? [namesake]
+      : this.jobs.byIndex('owner', runId);
   }
 
   podsOf(runId: string): Pod[] {
-    const owners = [runId, ...this.jobsOf(runId).map(job => job.metadata.uid)];
-    const pods = this.pods
-      .byIndex('run', runId)
-      .filter(pod => owners.includes(pod.metadata.ownerReferences?.[0]?.uid));
-    return [...pods, ...(this.openshift?.podsOf(runId) ?? [])];
+    const owners = [runId, ...this.jobsOf(runId).map(job => job.metadata.uid!)];
+    return [
+      ...owners.flatMap(uid => this.pods.byIndex('owner', uid)),
+      ...this.delegates.flatMap(one => one.podsOf(runId)),
+    ];
+  }
+
+  /** The id of the run that a Pod or Job may belong to. */
+  runIdOf({ metadata: { labels = {}, name } }: KubeObject): string | undefined {
+    if (labels[RUN_ID_LABEL] !== SCHEDULED) return labels[RUN_ID_LABEL];
+    return this.runs.get(this.key(labels[JOB_NAME_LABEL] ?? name))?.metadata
+      .uid;
   }
 }

@@ -20,10 +20,15 @@ import type { ClusterConfig, SlipwayConfig } from '../config/readConfig';
 import type { Registries } from '../registry/Registries';
 import { RunReconciler } from '../runs/RunReconciler';
 import type { Stores } from '../store/openStores';
+import {
+  buildTemplateKind,
+  type SupportObject,
+} from '../supports/supportingKinds';
 import { BuildNamespace } from './BuildNamespace';
 import { checkHealth } from './checkHealth';
 import { summariseNode, type NodeSummary } from './nodeFacts';
 import { LEASE_NAME } from './requiredRights';
+import { slipwayType } from './resources';
 
 export interface ClusterOptions {
   config: ClusterConfig;
@@ -51,6 +56,7 @@ export class Cluster {
   readonly builders: Builders;
   private readonly client: KubeClient;
   private readonly nodes: WatchCache<NodeSummary>;
+  private readonly templates: WatchCache<SupportObject>;
   private readonly elector: LeaderElector;
   private readonly events: EventRecorder;
 
@@ -68,6 +74,20 @@ export class Cluster {
     this.name = name;
     this.client = client;
     this.nodes = nodes;
+    this.builders = new Builders({
+      clusterName: name,
+      systemNamespace,
+      client,
+      logger,
+      onChange,
+    });
+    this.templates = new WatchCache({
+      client,
+      logger,
+      namespace: systemNamespace,
+      type: slipwayType(buildTemplateKind),
+    });
+    const shared = { templates: this.templates, builders: this.builders };
     this.namespaces = config.namespaces.map(
       rules =>
         new BuildNamespace({
@@ -79,15 +99,9 @@ export class Cluster {
           client,
           logger,
           nodes,
+          shared,
         }),
     );
-    this.builders = new Builders({
-      clusterName: name,
-      systemNamespace,
-      client,
-      logger,
-      onChange,
-    });
     this.events = new EventRecorder({ client, logger, component: 'slipway' });
     this.elector = new LeaderElector({
       client,
@@ -109,6 +123,7 @@ export class Cluster {
     setMaxListeners(0, signal);
     await Promise.all([
       this.nodes.run(signal),
+      this.templates.run(signal),
       this.builders.watch(signal),
       ...this.namespaces.map(namespace => namespace.watch(signal)),
       this.elector.run(signal, leading => this.lead(leading)),
@@ -138,7 +153,10 @@ export class Cluster {
     namespace: BuildNamespace,
     signal: AbortSignal,
   ): Promise<void> {
-    while (!namespace.coreCaches.every(cache => cache.synced)) {
+    while (
+      !namespace.coreCaches.every(cache => cache.synced) ||
+      !namespace.supports.isRead
+    ) {
       if (signal.aborted) return;
       await sleep(SYNC_POLL_MS, signal);
     }

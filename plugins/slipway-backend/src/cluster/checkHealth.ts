@@ -6,8 +6,13 @@ import {
 import type { KubeClient } from '@slipway/kube-runtime';
 import { builderInfoType } from '../builders/resources';
 import { DRIVER_TOOLKIT } from '../openshift/resources';
+import { supportingKinds } from '../supports/supportingKinds';
 import { findMissingRights } from './findMissingRights';
-import { OPENSHIFT_RIGHTS, requiredRights } from './requiredRights';
+import {
+  DEPLOY_RIGHTS,
+  OPENSHIFT_RIGHTS,
+  requiredRights,
+} from './requiredRights';
 import { buildRunType } from './resources';
 
 const TIMEOUT_MS = 10_000;
@@ -19,7 +24,7 @@ export interface HealthCheckOptions {
     name: string;
     systemNamespace: string;
     imageBuilder: string;
-    namespaces: Array<{ name: string }>;
+    namespaces: Array<{ name: string; allow: string[] }>;
   };
   kinds: Array<{ plural: string }>;
   /** The identity that holds the Lease. */
@@ -63,7 +68,7 @@ async function missingCrds(
   signal: AbortSignal,
 ): Promise<string[]> {
   const served = await client.discover(buildRunType, { signal });
-  return [...kinds, buildRunType, builderInfoType]
+  return [...kinds, ...supportingKinds, buildRunType, builderInfoType]
     .filter(({ plural }) => !served.includes(plural))
     .map(({ plural }) => `${plural}.${API_GROUP}`);
 }
@@ -85,10 +90,11 @@ async function missingRights(
       : []),
     { rights: required.cluster },
     { namespace: config.systemNamespace, rights: required.systemNamespace },
-    ...config.namespaces.map(({ name }) => ({
+    ...config.namespaces.map(({ name, allow }) => ({
       namespace: name,
       rights: [
         ...required.buildNamespace,
+        ...(allow.includes('deploy') ? DEPLOY_RIGHTS : []),
         ...(isOpenShift ? OPENSHIFT_RIGHTS.openshiftBuilds : []),
       ],
     })),

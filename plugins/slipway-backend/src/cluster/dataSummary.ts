@@ -16,7 +16,12 @@ export interface DataSummary extends KubeObject {
 
 export type DataKind = 'ConfigMap' | 'Secret';
 
-export function summariseData(kind: DataKind, object: DataObject): DataSummary {
+export type MountedKind = DataKind | 'PersistentVolumeClaim';
+
+export function summariseData(
+  kind: MountedKind,
+  object: DataObject,
+): DataSummary {
   const { name, namespace, uid, resourceVersion, labels } = object.metadata;
   // Whoever cannot read a Secret does not know its UID, so cannot test guesses against a hash.
   const salt = kind === 'Secret' ? uid! : '';

@@ -1,10 +1,15 @@
 import { API_GROUP } from '@slipway/backstage-plugin-slipway-common';
 import { builderInfoType, clusterBuilderType } from '../builders/resources';
+import { kpackBuildType } from '../kpack/resources';
 import {
   DRIVER_TOOLKIT,
   imageStreamType,
   openshiftBuildType,
 } from '../openshift/resources';
+import {
+  buildTemplateKind,
+  supportingKinds,
+} from '../supports/supportingKinds';
 import { buildRunType } from './resources';
 
 /** The Lease in the system namespace that chooses a cluster's leader. */
@@ -47,9 +52,24 @@ export function requiredRights(
         [...READ, 'create', 'update', 'patch', 'delete'],
       ),
       right(API_GROUP, [...builds, runs].map(statusOf), ['update']),
+      right(
+        API_GROUP,
+        supportingKinds.map(({ plural }) => plural),
+        [...READ, 'create', 'update'],
+      ),
       right('', ['pods'], [...READ, 'create', 'patch', 'delete']),
       right('', ['pods/log'], ['get']),
       right('batch', ['jobs'], [...READ, 'create', 'patch', 'delete']),
+      right(
+        'batch',
+        ['cronjobs'],
+        [...READ, 'create', 'update', 'patch', 'delete'],
+      ),
+      right(
+        kpackBuildType.group,
+        [kpackBuildType.plural],
+        [...READ, 'create', 'delete'],
+      ),
       right('', ['persistentvolumeclaims'], [...READ, 'create', 'delete']),
       right(
         '',
@@ -65,6 +85,7 @@ export function requiredRights(
         ...right('coordination.k8s.io', ['leases'], ['get', 'update']),
         name: LEASE_NAME,
       },
+      right(API_GROUP, [buildTemplateKind.plural], ['list', 'watch']),
       right(
         API_GROUP,
         [builderInfoType.plural],
@@ -109,3 +130,8 @@ export const OPENSHIFT_RIGHTS = {
     },
   ],
 };
+
+/** What a namespace that allows `deploy` needs. */
+export const DEPLOY_RIGHTS = [
+  right('apps', ['deployments'], ['get', 'update']),
+];

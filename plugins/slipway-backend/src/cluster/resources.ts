@@ -80,3 +80,8 @@ export function ownedBy(
 ): OwnerReference[] {
   return [{ apiVersion: API_VERSION, kind, name, uid, controller: true }];
 }
+
+/** The UID of an object's first owner, as a cache's index. */
+export function ownerOf({ metadata }: KubeObject): string[] {
+  return (metadata.ownerReferences ?? []).slice(0, 1).map(({ uid }) => uid);
+}

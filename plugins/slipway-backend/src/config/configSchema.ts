@@ -52,7 +52,9 @@ const namespaceSchema = z.strictObject({
   artifactRepository: repositoryPrefix.optional(),
   artifactSecret: objectNameSchema.optional(),
   serviceAccounts: z.array(objectNameSchema).default([]),
-  allow: z.array(z.enum(['auroraboot', 'kvm', 'privilegedSteps'])).default([]),
+  allow: z
+    .array(z.enum(['auroraboot', 'deploy', 'kvm', 'privilegedSteps']))
+    .default([]),
   maxConcurrentRuns: count.default(10),
   builderSecurityContext: z
     .strictObject({

@@ -1,15 +1,18 @@
 import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
 import { stringify } from 'yaml';
 import {
+  DEPLOY_RIGHTS,
   OPENSHIFT_RIGHTS,
-  type Right,
   requiredRights,
+  type Right,
 } from '../cluster/requiredRights';
+import { supportingKinds } from '../supports/supportingKinds';
 import { renderReference } from './renderReference';
 import {
   buildDefinition,
   builderInfoDefinition,
   buildRunDefinition,
+  supportingDefinition,
 } from './resourceDefinitions';
 import { toCrd } from './toCrd';
 
@@ -21,7 +24,11 @@ export function generatedFiles(kinds: BuildKind[]): Map<string, string> {
   const builds = kinds
     .map(buildDefinition)
     .sort((a, b) => a.kind.localeCompare(b.kind, 'en-US'));
-  const others = [buildRunDefinition(), builderInfoDefinition()];
+  const others = [
+    ...supportingKinds.map(supportingDefinition),
+    buildRunDefinition(),
+    builderInfoDefinition(),
+  ];
   return new Map([
     ...[...builds, ...others].map((definition): [string, string] => [
       `${CRD_FOLDER}/${definition.plural}.yaml`,
@@ -39,6 +46,7 @@ function renderRules(kinds: BuildKind[]): string {
   const templates = Object.entries({
     ...requiredRights(kinds),
     ...OPENSHIFT_RIGHTS,
+    deploy: DEPLOY_RIGHTS,
   }).map(
     ([scope, rights]) =>
       `{{- define "slipway.rules.${scope}" -}}\n${toYaml(rights.map(toRule))}{{- end }}\n`,

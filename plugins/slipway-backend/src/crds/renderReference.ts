@@ -48,7 +48,7 @@ function section(title: string, introduction: string, rows: string[]): string {
 
 function rowsOf({
   spec,
-  status,
+  status = {},
 }: Pick<ResourceDefinition, 'spec' | 'status'>): string[] {
   return [...rowsBelow(spec, 'spec'), ...rowsBelow(status, 'status')];
 }

@@ -9,6 +9,7 @@ import {
 import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
 import { builderInfoType } from '../builders/resources';
 import { buildRunType } from '../cluster/resources';
+import type { SupportingKind } from '../supports/supportingKinds';
 import {
   type StructuralSchema,
   toStructuralSchema,
@@ -28,7 +29,7 @@ export interface ResourceDefinition {
   plural: string;
   description: string;
   spec: StructuralSchema;
-  status: StructuralSchema;
+  status?: StructuralSchema;
   columns: PrinterColumn[];
 }
 
@@ -82,6 +83,17 @@ export function buildDefinition({
       ),
       wide('Message', condition('Ready', 'message')),
     ],
+  };
+}
+
+export function supportingDefinition({
+  specSchema,
+  ...names
+}: SupportingKind): ResourceDefinition {
+  return {
+    ...names,
+    spec: toStructuralSchema(specSchema, `${names.kind}.spec`),
+    columns: [AGE],
   };
 }
 

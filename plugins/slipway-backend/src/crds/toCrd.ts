@@ -34,7 +34,7 @@ export function toCrd({
           name: API_VERSION_NAME,
           served: true,
           storage: true,
-          subresources: { status: {} },
+          subresources: status && { status: {} },
           additionalPrinterColumns: columns,
           schema: {
             openAPIV3Schema: {

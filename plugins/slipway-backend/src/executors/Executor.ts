@@ -33,11 +33,19 @@ export interface ChildRequest {
 /** Makes a phase's child, and reads its state back. */
 export interface Executor {
   kind: string;
+  /** The child was there before the run, and outlives it. */
+  isShared?: boolean;
   /** Creates the child, or returns the object that has its name already. */
   create(namespace: BuildNamespace, request: ChildRequest): Promise<KubeObject>;
   /** Undefined if the child is gone. */
   observe(
     namespace: BuildNamespace,
     child: ChildRef,
+    runId: string,
   ): Promise<Observation | undefined>;
+}
+
+/** Thrown by `create` when the phase should do nothing. The run goes on. */
+export class PhaseSkipped extends Error {
+  readonly name = 'PhaseSkipped';
 }

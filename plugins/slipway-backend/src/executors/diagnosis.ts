@@ -128,6 +128,11 @@ export function whyUnscheduled({ status }: Pod): Waiting | undefined {
     ({ type, status: holds }) => type === 'PodScheduled' && holds === 'False',
   )?.message;
   if (!message) return undefined;
+  if (/anti-affinity/.test(message))
+    return {
+      reason: 'WaitingForPod',
+      message: 'Waiting for another run of this build to end.',
+    };
   return /PersistentVolumeClaim|persistent volumes/i.test(message)
     ? {
         reason: 'WaitingForVolume',

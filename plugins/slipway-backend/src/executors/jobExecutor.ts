@@ -1,9 +1,9 @@
-import { RUN_ID_LABEL } from '@slipway/backstage-plugin-slipway-common';
 import { resourceTypes, type Job, type Pod } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import { createOrGet, findChild } from './children';
 import { timedOut } from './diagnosis';
 import type { Executor, Observation } from './Executor';
+import { maskReports } from './maskReports';
 import { observePod } from './podExecutor';
 
 /** `Complete` or `Failed`, once the Job has ended. */
@@ -20,18 +20,16 @@ async function latestPodOf(
   namespace: BuildNamespace,
   job: Job,
 ): Promise<Pod | undefined> {
-  const runId = job.metadata.labels![RUN_ID_LABEL];
   if (endOfJob(job)) {
     // The Job's watch may be ahead of its pods', and the outputs are read only once.
     const { items } = await namespace.client.list<Pod>(resourceTypes.pod, {
       namespace: namespace.name,
-      labelSelector: `${RUN_ID_LABEL}=${runId}`,
+      labelSelector: `batch.kubernetes.io/controller-uid=${job.metadata.uid}`,
     });
     for (const pod of items) namespace.pods.remember(pod);
   }
-  return namespace
-    .podsOf(runId)
-    .filter(pod => pod.metadata.ownerReferences![0].uid === job.metadata.uid)
+  return namespace.pods
+    .byIndex('owner', job.metadata.uid!)
     .sort((a, b) =>
       a.metadata.creationTimestamp!.localeCompare(
         b.metadata.creationTimestamp!,
@@ -63,7 +61,12 @@ function observeJob(job: Job, pod?: Pod): Observation {
             message: `The Job failed: ${end.message}`,
             hint: 'Run the build again.',
           });
-    return { state: 'Failed', steps: latest.steps, failure };
+    return {
+      state: 'Failed',
+      steps: latest.steps,
+      outputs: latest.outputs,
+      failure,
+    };
   }
   // A pod that cannot start never fails, so the Job would wait for ever.
   if (latest.failure && pod?.status?.phase !== 'Failed') return latest;
@@ -103,6 +106,8 @@ export const jobExecutor: Executor = {
   async observe(namespace, child) {
     const { jobs } = namespace;
     const job = await findChild(namespace, jobs, resourceTypes.job, child);
-    return job && observeJob(job, await latestPodOf(namespace, job));
+    if (!job) return undefined;
+    const pod = await latestPodOf(namespace, job);
+    return maskReports(namespace, pod, observeJob(job, pod));
   },
 };

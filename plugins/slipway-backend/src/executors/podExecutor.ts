@@ -3,6 +3,7 @@ import { resourceTypes, type Pod } from '@slipway/kube-runtime';
 import { createOrGet, findChild } from './children';
 import { diagnoseFailedPod, findObstacle, whyUnscheduled } from './diagnosis';
 import type { Executor, Observation } from './Executor';
+import { maskReports } from './maskReports';
 import { containersOf, statusOfStep } from './podFacts';
 import { reportOf } from './stepReports';
 
@@ -33,15 +34,10 @@ function startedSteps(pod: Pod): StepStatus[] {
   });
 }
 
-export function observePod(pod: Pod): Observation {
-  const steps = startedSteps(pod);
-  if (pod.status?.phase === 'Succeeded') {
-    const outputs = steps.map(({ name }) => reportOf(pod, name));
-    return { state: 'Succeeded', steps, outputs };
-  }
-  if (pod.status?.phase === 'Failed') {
+function stateOfPod(pod: Pod, steps: StepStatus[]): Observation {
+  if (pod.status?.phase === 'Succeeded') return { state: 'Succeeded', steps };
+  if (pod.status?.phase === 'Failed')
     return { state: 'Failed', steps, failure: diagnoseFailedPod(pod) };
-  }
   const obstacle = findObstacle(pod);
   if (!obstacle)
     return { state: 'Running', steps, waiting: whyUnscheduled(pod) };
@@ -51,6 +47,15 @@ export function observePod(pod: Pod): Observation {
   if (isFinal || recheckInMs <= 0) return { state: 'Failed', steps, failure };
   const waiting = { reason: failure.reason, message: failure.message };
   return { state: 'Running', steps, waiting, recheckInMs };
+}
+
+export function observePod(pod: Pod): Observation {
+  const steps = startedSteps(pod);
+  const outputs = steps.map(({ name, state }) => {
+    const { failure: _, ...report } = reportOf(pod, name);
+    return state === 'Succeeded' ? report : { playbook: report.playbook };
+  });
+  return { ...stateOfPod(pod, steps), outputs };
 }
 
 export const podExecutor: Executor = {
@@ -68,6 +73,6 @@ export const podExecutor: Executor = {
   async observe(namespace, child) {
     const { pods } = namespace;
     const pod = await findChild(namespace, pods, resourceTypes.pod, child);
-    return pod && observePod(pod);
+    return pod && maskReports(namespace, pod, observePod(pod));
   },
 };

@@ -13,6 +13,7 @@ import type { DataKind } from '../cluster/dataSummary';
 import { nameFor } from '../cluster/names';
 import type { Policy } from '../planning/checkPlan';
 import { isKeySource } from '../planning/references';
+import { reportBytes } from './stepReports';
 
 /** Everything that goes into a phase's pod. */
 export interface PodContext {
@@ -52,6 +53,8 @@ function sourceOf(mount: Mount, context: PodContext): Omit<Volume, 'name'> {
   if (mount.type === 'scratch') return { emptyDir: {} };
   if (mount.type === 'cache')
     return { persistentVolumeClaim: { claimName: context.cache! } };
+  if (mount.type === 'claim')
+    return { persistentVolumeClaim: { claimName: mount.name } };
   if (mount.type === 'workspace') {
     return context.volume
       ? { persistentVolumeClaim: { claimName: context.volume } }
@@ -72,7 +75,12 @@ function sourceOf(mount: Mount, context: PodContext): Omit<Volume, 'name'> {
 
 function volumeNameOf(mount: Mount): string {
   if (mount.type === 'workspace' || mount.type === 'cache') return mount.type;
-  const source = { ...mount, path: undefined, readOnly: undefined };
+  const source = {
+    ...mount,
+    path: undefined,
+    subPath: undefined,
+    readOnly: undefined,
+  };
   return nameFor(mount.type.toLocaleLowerCase('en-US'), source);
 }
 
@@ -103,20 +111,26 @@ function environmentOf(step: StepPlan, context: PodContext): Container['env'] {
   const own = Object.entries(step.env ?? {}).filter(
     ([name]) => !Object.hasOwn(context.variables, name),
   );
-  return [...Object.entries(context.variables), ...own].map(([name, value]) => {
-    if (!isKeySource(value)) return { name, value: textOf(value) };
-    const ref = {
-      name: copyOf(context, value.kind, value.name),
-      key: value.key,
-    };
-    return {
-      name,
-      valueFrom:
-        value.kind === 'Secret'
-          ? { secretKeyRef: ref }
-          : { configMapKeyRef: ref },
-    };
-  });
+  const room =
+    step.trusted || step.explainsItself
+      ? { SLIPWAY_REPORT_BYTES: String(reportBytes(context.phase)) }
+      : {};
+  return [...Object.entries({ ...context.variables, ...room }), ...own].map(
+    ([name, value]) => {
+      if (!isKeySource(value)) return { name, value: textOf(value) };
+      const ref = {
+        name: copyOf(context, value.kind, value.name),
+        key: value.key,
+      };
+      return {
+        name,
+        valueFrom:
+          value.kind === 'Secret'
+            ? { secretKeyRef: ref }
+            : { configMapKeyRef: ref },
+      };
+    },
+  );
 }
 
 function containerOf(step: StepPlan, context: PodContext): Container {
@@ -133,8 +147,8 @@ function containerOf(step: StepPlan, context: PodContext): Container {
     volumeMounts: step.mounts?.map(mount => ({
       name: volumeNameOf(mount),
       mountPath: mount.path,
-      subPath: 'subPath' in mount ? mount.subPath : undefined,
-      readOnly: 'readOnly' in mount ? mount.readOnly : undefined,
+      subPath: mount.subPath,
+      readOnly: mount.readOnly,
     })),
     securityContext: securityContextOf(step, context.policy),
   };

@@ -1,8 +1,12 @@
-import { durationToMs } from '@slipway/backstage-plugin-slipway-common';
+import {
+  durationToMs,
+  type SourceBuildSpec,
+} from '@slipway/backstage-plugin-slipway-common';
 import type {
   Mount,
   PlanSettings,
   StepPlan,
+  VolumePlan,
 } from '@slipway/backstage-plugin-slipway-node';
 
 export const WORKSPACE = '/workspace';
@@ -67,4 +71,10 @@ export function withQemu(
       BOOT_SECONDS: String(durationToMs(timeout) / 1000),
     },
   };
+}
+
+export function cacheOf({
+  cache,
+}: Pick<SourceBuildSpec, 'cache'>): VolumePlan | undefined {
+  return cache && { ...cache, size: cache.size?.toString() };
 }

@@ -1,7 +1,11 @@
-import type { EnvVariable } from '@slipway/backstage-plugin-slipway-common';
 import type {
-  StepPlan,
-  StepText,
+  EnvVariable,
+  PipelineStep,
+} from '@slipway/backstage-plugin-slipway-common';
+import {
+  expandImage,
+  type StepPlan,
+  type StepText,
 } from '@slipway/backstage-plugin-slipway-node';
 
 /** Text in which the user means `$(NAME)` as Kubernetes does. */
@@ -19,4 +23,51 @@ export function environmentOf(variables: EnvVariable[] = []): StepPlan['env'] {
       return [name, withVariables(value ?? '')];
     }),
   );
+}
+
+const SCRIPTS = '/slipway/scripts';
+// $0 is the file, $1 the script, and the rest the command that runs it.
+const WRITE_AND_RUN = 'printf "%s\\n" "$1" >"$0" && shift && exec "$@"';
+
+export interface UserStepContext extends Pick<
+  StepPlan,
+  'env' | 'workingDir' | 'mounts'
+> {
+  /** For the image's name. */
+  variables: Record<string, string>;
+  /** Shell commands that come before a script. */
+  prelude?: string;
+}
+
+function scriptCommand(
+  name: string,
+  source: string,
+  prelude: string,
+): string[] {
+  // A script saved on Windows would otherwise fail with "\r: not found".
+  const script = source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  const interpreter = /^#!(.*\S.*)/.exec(script)?.[1].trim().split(/\s+/);
+  const file = `${SCRIPTS}/${name}`;
+  return [
+    ...['/bin/sh', '-c', prelude + WRITE_AND_RUN, file, script],
+    ...(interpreter ?? ['/bin/sh', '-e']),
+    file,
+  ];
+}
+
+export function userStep(
+  step: PipelineStep,
+  { variables, prelude = '', env, workingDir, mounts = [] }: UserStepContext,
+): StepPlan {
+  return {
+    name: step.name,
+    image: step.image && expandImage(step.image, variables),
+    command: step.script
+      ? scriptCommand(step.name, step.script, prelude)
+      : step.command?.map(withVariables),
+    args: step.args?.map(withVariables),
+    env: { ...env, ...environmentOf(step.env) },
+    workingDir,
+    mounts: [...mounts, { type: 'scratch', path: SCRIPTS, name: 'scripts' }],
+  };
 }

@@ -56,6 +56,7 @@ function viewOf(
     isClosed:
       (isOver && pods.every(hasPodEnded)) || (!mayRetry && sources.length > 0),
     hasRun: Boolean(step.startedAt),
+    message: step.message,
   };
 }
 

@@ -27,6 +27,8 @@ export interface StepView {
   isClosed: boolean;
   /** The step is known to have run, even if its pod is gone. */
   hasRun: boolean;
+  /** The whole log of a step that has no container. */
+  message?: string;
   /** When to stop waiting for a kubelet that does not answer. */
   giveUpAt?: number;
 }
@@ -95,7 +97,13 @@ export class StepCollector {
     const source = view.sources.find(
       ({ id }) => id >= storedFrom && !this.drained.has(id),
     );
-    if (!source && view.isClosed) {
+    if (view.message && view.isClosed) {
+      const lines = [{ at: new Date().toISOString(), text: view.message }];
+      this.end = await this.options.store.append(this.options.key, this.end, {
+        lines,
+        isLast: true,
+      });
+    } else if (!source && view.isClosed) {
       const isWhole = storedFrom
         ? this.drained.has(storedFrom)
         : this.drained.size > 0 || !view.hasRun;

@@ -1,4 +1,5 @@
 import type { KubeObject, ResourceType } from '@slipway/kube-runtime';
+import type { Delegate } from '../executors/DelegatedBuilds';
 
 export const openshiftBuildType: ResourceType = {
   group: 'build.openshift.io',
@@ -46,3 +47,14 @@ export function hasBuildEnded({ status }: OpenShiftBuild): boolean {
     status?.phase ?? '',
   );
 }
+
+export const openshiftDelegate: Delegate<OpenShiftBuild> = {
+  type: openshiftBuildType,
+  podLabel: 'openshift.io/build.name',
+  async cancel(client, build) {
+    if (hasBuildEnded(build) || build.status?.cancelled) return;
+    await client.patch(openshiftBuildType, build.metadata, {
+      status: { cancelled: true },
+    });
+  },
+};

@@ -3,6 +3,7 @@ import {
   issuesOf,
   parameterVariable,
   type BuildSpec,
+  type RunOutputs,
   type RunTarget,
 } from '@slipway/backstage-plugin-slipway-common';
 import {
@@ -10,20 +11,26 @@ import {
   type BuildKind,
   type PlanContext,
   type RunPlan,
+  type SupportKind,
+  type Supports,
   type Target,
   type TargetsContext,
 } from '@slipway/backstage-plugin-slipway-node';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import { hashOf } from '../cluster/names';
 import type { BuildKey } from '../cluster/resources';
+import type { FindSupport } from '../supports/SupportCaches';
 import { checkPlan, checkSpec } from './checkPlan';
+import { WaitError } from './WaitError';
 
 /** What tells one run of a build from another. */
 export interface RunFacts {
   name: string;
-  number: number;
+  /** Not set in a schedule's pod, which every one of its runs uses. */
+  number?: number;
   target: RunTarget;
   parameters: Record<string, string>;
+  outputs?: RunOutputs;
 }
 
 const NOT_INPUTS = [
@@ -60,13 +67,18 @@ export function matchesTarget(
 }
 
 export function variablesOf(
-  run: Pick<RunFacts, 'number' | 'parameters'>,
+  run: Pick<RunFacts, 'number' | 'parameters' | 'outputs'>,
 ): Record<string, string> {
   const parameters = Object.entries(run.parameters).map(([name, value]) => [
     parameterVariable(name),
     value,
   ]);
-  return { ...Object.fromEntries(parameters), RUN_NUMBER: String(run.number) };
+  const commit = run.outputs?.commits?.[0]?.commit;
+  return {
+    ...Object.fromEntries(parameters),
+    ...(run.number && { RUN_NUMBER: String(run.number) }),
+    ...(commit && { GIT_COMMIT: commit }),
+  };
 }
 
 /** Stands for everything that shapes a run's result. */
@@ -83,6 +95,7 @@ export class ParsedBuild {
     namespace: BuildNamespace,
     { kind, name }: BuildKey,
     spec: unknown,
+    findSupport: FindSupport = namespace.supports.find,
   ): ParsedBuild {
     const known = namespace.kinds.get(kind);
     if (!known) {
@@ -100,7 +113,7 @@ export class ParsedBuild {
         hint: `Correct the ${kind}.`,
       });
     }
-    return new ParsedBuild(namespace, known, name, result.data);
+    return new ParsedBuild(namespace, known, name, result.data, findSupport);
   }
 
   private constructor(
@@ -108,6 +121,7 @@ export class ParsedBuild {
     readonly kind: BuildKind,
     readonly name: string,
     readonly spec: BuildSpec,
+    private readonly findSupport: FindSupport,
   ) {}
 
   targetsContext(): TargetsContext<BuildSpec> {
@@ -130,7 +144,9 @@ export class ParsedBuild {
     const all = this.targets(wanted);
     const matching = all.filter(({ target }) => matchesTarget(target, wanted));
     if (matching.length > 0) return matching;
-    const choices = all.map(({ target }) => describeTarget(target)).join('; ');
+    const choices = this.targets()
+      .map(({ target }) => describeTarget(target))
+      .join('; ');
     throw new BuildError(
       all.length === 0
         ? NO_TARGETS
@@ -154,6 +170,23 @@ export class ParsedBuild {
     return { name, number, target, parameters: Object.fromEntries(parameters) };
   }
 
+  /** A `WaitError` names every one that is missing. */
+  supportsOf(target: RunTarget): Supports {
+    const named = Object.entries(
+      this.kind.supports?.({ spec: this.spec, target }) ?? {},
+    ).filter(([, name]) => name) as Array<[SupportKind, string]>;
+    const found = Object.fromEntries(
+      named.map(([kind, name]) => [kind, this.findSupport(kind, name)]),
+    );
+    const missing = named.filter(([kind]) => !found[kind]);
+    if (missing.length === 0) return found;
+    const names = missing.map(([kind, name]) => `the ${kind} ${name}`);
+    throw new WaitError(
+      `WaitingFor${missing[0][0]}`,
+      `Waiting for ${names.join(' and ')} to be created.`,
+    );
+  }
+
   planContext(run: RunFacts): PlanContext<BuildSpec> {
     const { name: namespace, rules, settings } = this.namespace;
     return {
@@ -163,6 +196,8 @@ export class ParsedBuild {
       target: run.target,
       runName: run.name,
       variables: variablesOf(run),
+      supports: this.supportsOf(run.target),
+      outputs: run.outputs,
       settings: {
         registries: settings.registries.map(({ host, insecure, caData }) => ({
           host,
@@ -186,11 +221,23 @@ export class ParsedBuild {
     return plan;
   }
 
-  inputHash({ inputs }: Target, digests: unknown): string {
+  inputHash(
+    { target, inputs }: Target,
+    digests: unknown,
+    { Registry, ...others }: Supports = this.supportsOf(target),
+  ): string {
     const defaults = (this.spec.parameters ?? []).map(parameter => [
       parameter.name,
       parameter.default,
     ]);
-    return hashOf([this.name, inputs, Object.fromEntries(defaults), digests]);
+    // A Registry's Secret is a credential, not an input.
+    const supports = { ...others, registry: Registry?.address };
+    return hashOf([
+      this.name,
+      inputs,
+      Object.fromEntries(defaults),
+      digests,
+      supports,
+    ]);
   }
 }

@@ -81,6 +81,25 @@ function checkPush(image: string, { rules }: Policy): void {
   }
 }
 
+// kpack would use the account `default`, with whatever Secrets it has.
+function checkBuildpacks({ buildpacks, serviceAccountName }: PhasePlan): void {
+  if (buildpacks && !serviceAccountName) {
+    throw policyDenied(
+      'A kpack Build needs a service account, and the build names none.',
+      "Set serviceAccountName to one of the namespace's serviceAccounts that holds the registry's and git's Secrets.",
+    );
+  }
+}
+
+function checkDeploy({ deploy }: PhasePlan, { rules }: Policy): void {
+  if (deploy && !rules.allow.includes('deploy')) {
+    throw policyDenied(
+      `Builds in ${rules.name} may not change the Deployment ${deploy.deployment}.`,
+      `Remove deploy, ${ASK_OPERATOR} the namespace's allow.`,
+    );
+  }
+}
+
 function checkSecretUse({ name, steps, retries }: PhasePlan): void {
   const isSealed = retries === undefined && steps.every(step => step.trusted);
   for (const step of steps) {
@@ -106,5 +125,7 @@ export function checkPlan(plan: RunPlan, policy: Policy): void {
     checkServiceAccount(phase.serviceAccountName, policy);
     checkPrivileges(phase, policy);
     checkSecretUse(phase);
+    checkDeploy(phase, policy);
+    checkBuildpacks(phase);
   }
 }

@@ -1,5 +1,6 @@
 import {
   SECRET_LABEL,
+  VOLUME_LABEL,
   type BuildSpec,
 } from '@slipway/backstage-plugin-slipway-common';
 import {
@@ -10,13 +11,13 @@ import {
   type StepPlan,
   type StepText,
 } from '@slipway/backstage-plugin-slipway-node';
-import type { DataKind, DataSummary } from '../cluster/dataSummary';
+import type { DataSummary, MountedKind } from '../cluster/dataSummary';
 import { policyDenied } from './policyDenied';
 import { WaitError } from './WaitError';
 
-/** A ConfigMap or Secret that a plan needs. */
+/** A ConfigMap, Secret or claim that a plan needs. */
 export interface Reference {
-  kind: DataKind;
+  kind: MountedKind;
   name: string;
   use: SecretUse;
   /** The keys that must exist. */
@@ -26,7 +27,7 @@ export interface Reference {
 }
 
 export type FindData = (
-  kind: DataKind,
+  kind: MountedKind,
   name: string,
 ) => Promise<DataSummary | undefined>;
 
@@ -58,7 +59,16 @@ function referencesOfStep({ env = {}, mounts = [] }: StepPlan): Reference[] {
       keys: Object.values(mount.files ?? {}),
       isWhole: !mount.files,
     }));
-  return [...variables, ...volumes];
+  const claims = mounts
+    .filter(mount => mount.type === 'claim')
+    .map(({ name }): Reference => ({
+      kind: 'PersistentVolumeClaim',
+      name,
+      use: 'credentials',
+      keys: [],
+      isWhole: true,
+    }));
+  return [...variables, ...volumes, ...claims];
 }
 
 /** One entry for each object and use. */
@@ -84,14 +94,15 @@ export function referencesOf(
 
 function checkLabel({ kind, name, use }: Reference, found: DataSummary): void {
   if (kind === 'ConfigMap' || use === 'artifacts') return;
+  const label = kind === 'Secret' ? SECRET_LABEL : VOLUME_LABEL;
   const needed = use === 'signing' ? 'sign' : 'build';
-  const actual = found.metadata.labels?.[SECRET_LABEL];
+  const actual = found.metadata.labels?.[label];
   if (actual === needed) return;
   throw policyDenied(
-    `The Secret ${name} is not labelled ${SECRET_LABEL}: ${needed}.`,
+    `The ${kind} ${name} is not labelled ${label}: ${needed}.`,
     actual === 'sign'
       ? 'A signing key reaches only the signing step. Name another Secret.'
-      : `If builds may use it, run: kubectl label --overwrite --namespace ${found.metadata.namespace} secret ${name} ${SECRET_LABEL}=${needed}`,
+      : `If builds may use it, run: kubectl label --overwrite --namespace ${found.metadata.namespace} ${kind.toLocaleLowerCase('en-US')} ${name} ${label}=${needed}`,
   );
 }
 
@@ -124,7 +135,7 @@ export async function resolveReferences(
   find: FindData,
 ): Promise<Record<string, unknown>> {
   const digests: Record<string, unknown> = {};
-  const missing = new Map<string, DataKind>();
+  const missing = new Map<string, MountedKind>();
   for (const reference of references) {
     const { kind, name, use } = reference;
     const found = await find(kind, name);

@@ -82,7 +82,7 @@ export class Admission {
     if (earlier) {
       throw new WaitError(
         EARLIER_RUN,
-        `Waiting for ${earlier.metadata.name}, which publishes to the same place.`,
+        `Waiting for ${earlier.metadata.name} to end: these runs do not overlap.`,
       );
     }
   }

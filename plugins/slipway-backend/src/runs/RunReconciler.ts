@@ -1,6 +1,5 @@
 import {
   isFinished,
-  RUN_ID_LABEL,
   type BuildRunStatus,
 } from '@slipway/backstage-plugin-slipway-common';
 import {
@@ -87,16 +86,24 @@ export class RunReconciler {
 
   /** The namespace's core caches must have synced. */
   async run(): Promise<void> {
-    const { runs, pods, jobs, builds, data, nodes } = this.namespace;
-    const onChild = ({ before, after }: Change<KubeObject>): void =>
-      this.queue.add((after ?? before)!.metadata.labels![RUN_ID_LABEL]);
+    const { runs, pods, jobs, builds, data, nodes, delegates, supports } =
+      this.namespace;
+    const onChild = ({ before, after }: Change<KubeObject>): void => {
+      const id = this.namespace.runIdOf((after ?? before)!);
+      if (id) this.queue.add(id);
+    };
     const subscriptions = [
       runs.onChange(({ before, after }) =>
         this.queue.add((after ?? before)!.metadata.uid),
       ),
       pods.onChange(onChild),
       jobs.onChange(onChild),
-      ...(this.namespace.openshift?.onChange(id => this.queue.add(id)) ?? []),
+      ...delegates.flatMap(one => one.onChange(id => this.queue.add(id))),
+      ...supports.onChange(() =>
+        this.wakeWaiting(
+          'WaitingFor(Inventory|BuildTemplate|Registry|Builder)',
+        ),
+      ),
       nodes.onStateChange(() => this.wakeWaiting('WaitingForNodes')),
       data.Secret.onChange(() => this.wakeWaiting('WaitingForSecret')),
       data.ConfigMap.onChange(() => this.wakeWaiting('WaitingForConfigMap')),
@@ -115,9 +122,10 @@ export class RunReconciler {
     await this.logs.stopped();
   }
 
-  private wakeWaiting(reason: string): void {
+  private wakeWaiting(reasons: string): void {
+    const pattern = new RegExp(`^${reasons}$`);
     for (const run of this.namespace.runs.byIndex('state', 'Queued')) {
-      if (run.status?.waiting?.reason === reason)
+      if (pattern.test(run.status?.waiting?.reason ?? ''))
         this.queue.add(run.metadata.uid);
     }
   }

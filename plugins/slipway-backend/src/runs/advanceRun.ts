@@ -10,10 +10,12 @@ import { now } from '../cluster/conditions';
 import type { BuildRunObject } from '../cluster/resources';
 import { executorOf } from '../executors';
 import { POD_LOST, timedOut } from '../executors/diagnosis';
-import type { ChildRef } from '../executors/Executor';
+import { PhaseSkipped, type ChildRef } from '../executors/Executor';
 import { explainRefusal } from '../executors/explainRefusal';
 import { timeoutOf } from '../planning/checkPlan';
 import { isWaitError } from '../planning/WaitError';
+import { isScheduled } from '../schedules/scheduledJobs';
+import { statusOfScheduled } from '../schedules/statusOfScheduled';
 import type { RunStore } from '../store/RunStore';
 import { isQueueing, type Admission } from './Admission';
 import type { RunNumbers } from './RunNumbers';
@@ -74,7 +76,7 @@ function withinTimeout(
   const overdue = status.waiting && {
     ...failure,
     message: `${failure.message} ${status.waiting.message}`,
-    hint: 'Supply what it waited for, and run the build again.',
+    hint: 'See to what it waited for, and run the build again.',
   };
   return { status: finish(live, 'Failed', overdue ?? failure) };
 }
@@ -87,6 +89,9 @@ async function advanceQueued(
   const build = await buildOf(namespace, run);
   const number = build ? numbers.numberOf(run, build) : run.status?.number;
   const status: BuildRunStatus = { ...run.status, state: 'Queued', number };
+  // A scheduled run is under way already, so a cancel must find its Job.
+  if (isScheduled(run) && build)
+    return { status: await statusOfScheduled(namespace, run, build, status) };
   if (run.spec.cancel) return { status: finish(status, 'Cancelled') };
   if (!build) {
     const { kind, name } = run.spec.buildRef;
@@ -120,7 +125,7 @@ async function followPhase(
   phase: PhaseStatus,
   child: ChildRef,
 ): Promise<Advance> {
-  const observed = await executorOf(child).observe(namespace, child);
+  const observed = await executorOf(child).observe(namespace, child, id);
   if (!observed) {
     // Only history knows how far the steps had come.
     const seen = (await history.get(id))?.phases.find(
@@ -131,17 +136,28 @@ async function followPhase(
   }
   const { state, steps, waiting, failure, outputs, recheckInMs } = observed;
   const current = withSteps(phase, steps);
-  const live = { ...withPhase(status, current), waiting };
+  const live = { ...withOutputs(withPhase(status, current), outputs), waiting };
   if (state === 'Running')
     return { status: { ...status, waiting }, live, recheckInMs };
-  if (state === 'Failed') return { status: finish(live, 'Failed', failure) };
+  // The pod's own times hold even if the portal was down when it ended.
+  const last = steps.at(-1);
+  if (state === 'Failed')
+    return {
+      status: finish(
+        live,
+        'Failed',
+        failure,
+        last?.state === 'Failed' ? last.finishedAt : undefined,
+      ),
+    };
 
-  const finishedAt = steps.at(-1)?.finishedAt ?? now();
-  const next = withOutputs(
-    withPhase(live, { ...current, state, finishedAt }),
-    outputs,
-  );
-  return { status: currentPhase(next) ? next : finish(next, 'Succeeded') };
+  const finishedAt = last?.finishedAt ?? now();
+  const next = withPhase(live, { ...current, state, finishedAt });
+  return {
+    status: currentPhase(next)
+      ? next
+      : finish(next, 'Succeeded', undefined, finishedAt),
+  };
 }
 
 async function advancePhase(
@@ -158,7 +174,18 @@ async function advancePhase(
     const started = await startPhase(context.namespace, run, phase);
     return { status: { ...withPhase(status, started), waiting: undefined } };
   } catch (error) {
-    return waitOrFail(status, error);
+    if (!(error instanceof PhaseSkipped)) return waitOrFail(status, error);
+    const steps = phase.steps.map(step => ({
+      ...step,
+      state: 'Skipped' as const,
+      message: error.message,
+    }));
+    return {
+      status: {
+        ...withPhase(status, { ...phase, state: 'Skipped', steps }),
+        waiting: undefined,
+      },
+    };
   }
 }
 

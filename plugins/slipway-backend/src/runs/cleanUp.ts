@@ -17,7 +17,7 @@ export async function stopChildren(
 ): Promise<void> {
   const { client } = namespace;
   const { job: jobType, pod: podType } = resourceTypes;
-  await namespace.openshift?.cancel(runId);
+  for (const delegate of namespace.delegates) await delegate.cancel(runId);
   const deadline = { spec: { activeDeadlineSeconds: 1 } };
   for (const job of namespace.jobsOf(runId)) {
     if (endOfJob(job) || job.spec?.backoffLimit === 0) continue;
@@ -87,7 +87,7 @@ export async function removeChildren(
   const { job, pod, persistentVolumeClaim: claim } = resourceTypes;
   const id = run.metadata.uid;
   const pods = namespace.podsOf(id);
-  await namespace.openshift?.remove(id);
+  for (const delegate of namespace.delegates) await delegate.remove(id);
   for (const { metadata } of namespace.jobsOf(id)) {
     await client.delete(job, metadata, { uid: metadata.uid });
   }

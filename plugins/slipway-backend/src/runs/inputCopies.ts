@@ -1,6 +1,10 @@
 import type { InputCopy } from '@slipway/backstage-plugin-slipway-common';
 import { dataType, type BuildNamespace } from '../cluster/BuildNamespace';
-import { summariseData, type DataObject } from '../cluster/dataSummary';
+import {
+  summariseData,
+  type DataKind,
+  type DataObject,
+} from '../cluster/dataSummary';
 import type { BuildRunObject } from '../cluster/resources';
 import { createOrGet } from '../executors/children';
 import {
@@ -39,7 +43,8 @@ export async function copyInputs(
 
   const copies: InputCopy[] = [];
   for (const reference of references.filter(({ use }) => use === 'input')) {
-    const { kind, name } = reference;
+    const { name } = reference;
+    const kind = reference.kind as DataKind;
     const original = read.get(`${kind}/${name}`)!;
     const content = usedDigests(reference, summariseData(kind, original));
     const copy = childName(run, 'input', [kind, name, content]);

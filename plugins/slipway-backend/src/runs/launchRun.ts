@@ -23,18 +23,28 @@ export interface Launch extends Pick<BuildRunSpec, 'target' | 'parameters'> {
   trigger: Trigger;
   /** Launching twice with the same identity gives one run. */
   identity: unknown;
+  /** Default: one made from the identity. */
+  name?: string;
   annotations?: Record<string, string>;
 }
 
 export async function launchRun(
   namespace: BuildNamespace,
   store: RunStore,
-  { build, target, parameters, trigger, identity, annotations }: Launch,
+  {
+    build,
+    target,
+    parameters,
+    trigger,
+    identity,
+    annotations,
+    name: given,
+  }: Launch,
 ): Promise<{ run: BuildRunObject; record: RunRecord }> {
   const { name, uid } = build.metadata;
   const wanted = {
     metadata: {
-      ...namespace.key(nameFor(name, [uid, target, identity])),
+      ...namespace.key(given ?? nameFor(name, [uid, target, identity])),
       labels: { [BUILD_LABEL]: labelFor(name) },
       annotations,
       ownerReferences: ownedBy(build.kind, build.metadata),

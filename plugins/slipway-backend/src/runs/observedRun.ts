@@ -7,6 +7,7 @@ import { parseEntityRef, stringifyEntityRef } from '@backstage/catalog-model';
 import type { KubeObject } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import type { BuildRunObject } from '../cluster/resources';
+import { isScheduled } from '../schedules/scheduledJobs';
 import type { ObservedRun } from '../store/RunStore';
 import { buildUidOf } from './runFacts';
 
@@ -49,7 +50,9 @@ export function observedRun(
     state: status.state,
     cancelling: (spec.cancel && !isFinished(status.state)) || undefined,
     parameters: status.parameters ?? spec.parameters ?? {},
-    createdAt: metadata.creationTimestamp,
+    // A scheduled run may have started long before its BuildRun was made.
+    createdAt:
+      (isScheduled(run) && status.startedAt) || metadata.creationTimestamp,
     startedAt: status.startedAt,
     finishedAt: status.finishedAt,
     phases: (status.phases ?? []).map(({ child: _, ...phase }) => phase),

@@ -24,8 +24,16 @@ export function targetOf(run: BuildRunObject): RunTarget {
   return run.status?.target ?? run.spec.target ?? {};
 }
 
+/** A run may choose a revision, and is still a run of the same target. */
+export function withoutRevision({
+  revision: _,
+  ...target
+}: RunTarget): RunTarget {
+  return target;
+}
+
 export function isSameTarget(a: RunTarget, b: RunTarget): boolean {
-  return hashOf(a) === hashOf(b);
+  return hashOf(withoutRevision(a)) === hashOf(withoutRevision(b));
 }
 
 /** Not set for a hand-made run that has yet to start. */

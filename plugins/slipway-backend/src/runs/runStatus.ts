@@ -18,6 +18,16 @@ export function currentPhase(
   return status.phases?.find(({ state }) => !isFinished(state));
 }
 
+export function pendingPhases(
+  phases: Array<{ name: string; steps: Array<{ name: string }> }>,
+): PhaseStatus[] {
+  return phases.map(({ name, steps }) => ({
+    name,
+    state: 'Pending',
+    steps: steps.map(step => ({ name: step.name, state: 'Pending' })),
+  }));
+}
+
 export function withPhase(
   status: BuildRunStatus,
   phase: PhaseStatus,
@@ -44,13 +54,22 @@ export function withOutputs(
 ): BuildRunStatus {
   const all = [status.outputs ?? {}, ...reports] as Array<Partial<RunOutputs>>;
   const sources = all.flatMap(one => one.sources ?? []);
-  const commits = all.flatMap(one => one.commits ?? []);
+  // A later phase that clones the same commit knows less of it.
+  const commits = all
+    .flatMap(one => one.commits ?? [])
+    .filter(
+      (one, index, list) =>
+        list.findIndex(({ repo }) => repo === one.repo) === index,
+    );
+  const results = all.flatMap(one => one.results ?? []);
   const outputs = {
     commits: commits.length > 0 ? commits : undefined,
     images: all.flatMap(one => one.images ?? []),
     files: all.flatMap(one => one.files ?? []),
     artifact: all.flatMap(one => one.artifact ?? []).at(-1),
     sources: sources.length > 0 ? sources : undefined,
+    results: results.length > 0 ? results : undefined,
+    playbook: all.flatMap(one => one.playbook ?? []).at(-1),
   };
   return { ...status, outputs };
 }
@@ -60,8 +79,8 @@ export function finish<T extends Pick<BuildRunStatus, 'state' | 'phases'>>(
   status: T,
   state: 'Succeeded' | 'Failed' | 'Cancelled',
   failure?: Failure,
+  finishedAt: string = now(),
 ): T {
-  const finishedAt = now();
   const phase = currentPhase(status);
   const step =
     failure?.step ?? phase?.steps.find(one => one.state === 'Running')?.name;

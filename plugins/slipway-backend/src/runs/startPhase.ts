@@ -17,13 +17,14 @@ import {
   type PersistentVolumeClaim,
 } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
+import { now } from '../cluster/conditions';
 import { labelFor, nameFor } from '../cluster/names';
 import { ownedBy, type BuildRunObject } from '../cluster/resources';
 import { executorFor } from '../executors';
 import { checkPod } from '../executors/checkPod';
 import { createOrGet } from '../executors/children';
 import { podSpecOf, type PodContext } from '../executors/podSpec';
-import { TRUSTED_STEPS_ANNOTATION } from '../executors/stepReports';
+import { reportAnnotations } from '../executors/stepReports';
 import { timeoutOf } from '../planning/checkPlan';
 import {
   fingerprintOf,
@@ -31,7 +32,7 @@ import {
   variablesOf,
 } from '../planning/ParsedBuild';
 import { referencesOf, resolveReferences } from '../planning/references';
-import { childMetadata, childName } from './runFacts';
+import { childMetadata, childName, withoutRevision } from './runFacts';
 
 function requireOwned(
   run: BuildRunObject,
@@ -73,7 +74,11 @@ function cacheMetadata(run: BuildRunObject, cache: VolumePlan): ObjectMeta {
   const { build, target } = run.status!;
   return {
     namespace: run.metadata.namespace,
-    name: nameFor(`${name.slice(0, 40)}-cache`, [build!.uid, target, cache]),
+    name: nameFor(`${name.slice(0, 40)}-cache`, [
+      build!.uid,
+      withoutRevision(target!),
+      cache,
+    ]),
     labels: { [BUILD_LABEL]: labelFor(name) },
     ownerReferences: ownedBy(kind, { name, uid: build!.uid }),
   };
@@ -94,6 +99,12 @@ async function ensureVolumes(
   );
 }
 
+function usesVolumes({ steps }: PhasePlan): boolean {
+  return steps.some(({ mounts }) =>
+    mounts?.some(({ type }) => type === 'workspace' || type === 'cache'),
+  );
+}
+
 function findPhase(plan: RunPlan, { name, steps }: PhaseStatus): PhasePlan {
   const names = (list: Array<{ name: string }>): string =>
     list.map(step => step.name).join();
@@ -108,13 +119,11 @@ function findPhase(plan: RunPlan, { name, steps }: PhaseStatus): PhasePlan {
 
 function metadataOf(run: BuildRunObject, phase: PhasePlan): ObjectMeta {
   const metadata = childMetadata(run, childName(run, phase.name));
-  const trusted = phase.steps.filter(step => step.trusted);
+
   return {
     ...metadata,
     labels: { ...metadata.labels, [PHASE_LABEL]: phase.name },
-    annotations: {
-      [TRUSTED_STEPS_ANNOTATION]: trusted.map(({ name }) => name).join(),
-    },
+    annotations: reportAnnotations(phase),
   };
 }
 
@@ -125,12 +134,19 @@ export async function startPhase(
   status: PhaseStatus,
 ): Promise<PhaseStatus> {
   const frozen = run.status as Required<NonNullable<BuildRunObject['status']>>;
-  const { number, target, parameters, inputHash } = frozen;
-  const facts = { name: run.metadata.name, number, target, parameters };
+  const { number, target, parameters, inputHash, outputs } = frozen;
+  const facts = {
+    name: run.metadata.name,
+    number,
+    target,
+    parameters,
+    outputs,
+  };
   const build = ParsedBuild.parse(
     namespace,
     run.spec.buildRef,
     frozen.build.spec,
+    kind => frozen.build.supports?.[kind],
   );
   const plan = build.plan(facts);
   const phase = findPhase(plan, status);
@@ -158,18 +174,19 @@ export async function startPhase(
   const pod = podSpecOf(context);
   checkPod(pod, namespace, phase.steps);
 
-  if (phase === plan.phases[0]) await ensureVolumes(namespace, run, plan);
+  if (phase === plan.phases.find(usesVolumes))
+    await ensureVolumes(namespace, run, plan);
   const executor = executorFor(phase);
   const metadata = metadataOf(run, phase);
   const child = await executor.create(namespace, { metadata, context, pod });
-  requireOwned(run, executor.kind, child);
+  if (!executor.isShared) requireOwned(run, executor.kind, child);
   return {
     ...status,
     state: 'Running',
-    startedAt: child.metadata.creationTimestamp,
+    startedAt: executor.isShared ? now() : child.metadata.creationTimestamp,
     child: {
       kind: executor.kind,
-      name: metadata.name,
+      name: child.metadata.name,
       uid: child.metadata.uid!,
     },
   };

@@ -15,6 +15,7 @@ import { referencesOf, resolveReferences } from '../planning/references';
 import type { Admission } from './Admission';
 import { copyInputs } from './inputCopies';
 import { buildUidOf, childName } from './runFacts';
+import { pendingPhases } from './runStatus';
 
 export async function buildOf(
   namespace: BuildNamespace,
@@ -84,12 +85,15 @@ export async function startRun(
     target,
     parameters,
   });
+  // Read with the plan, before anything can change them.
+  const supports = build.supportsOf(target);
   const references = referencesOf(plan, build.spec);
   // A run that lacks an input must not hold a place in the line.
   await resolveReferences(references, (kind, name) =>
     namespace.findData(kind, name),
   );
-  admission.admit(run, build.kind.serial ? target : undefined);
+  const isSerial = build.kind.serial || build.kind.schedule?.(build.spec);
+  admission.admit(run, isSerial ? target : undefined);
 
   const { copies, digests } = await copyInputs(namespace, run, references);
   const { uid, generation } = object.metadata;
@@ -97,18 +101,14 @@ export async function startRun(
     state: 'Running',
     number,
     startedAt: now(),
-    build: { uid, generation, spec: build.spec },
+    build: { uid, generation, spec: build.spec, supports: { ...supports } },
     target,
     parameters,
-    inputHash: build.inputHash(chosen, digests),
+    inputHash: build.inputHash(chosen, digests, supports),
     inputs: copies,
     volume: plan.volume && childName(run, 'work'),
     cleanUp: plan.cleanUp,
-    phases: plan.phases.map(({ name, steps }) => ({
-      name,
-      state: 'Pending',
-      steps: steps.map(step => ({ name: step.name, state: 'Pending' })),
-    })),
+    phases: pendingPhases(plan.phases),
     conditions: run.status?.conditions,
   };
 }

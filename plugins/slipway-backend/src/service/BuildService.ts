@@ -237,9 +237,7 @@ export class BuildService {
     if (entityRef !== entityOf(current))
       await this.requireEntity(caller, entityRef);
     const access = await caller.require('write', namespace.rules, entityRef);
-    await checkBuild(namespace, manifest, (dataKind, name) =>
-      namespace.findData(dataKind, name),
-    );
+    await checkBuild(namespace, manifest);
 
     const written = await namespace.client.update(
       slipwayType(namespace.kinds.get(kind)!),

@@ -77,13 +77,15 @@ export class RunService {
 
     const targets = runnableTargets(build, request);
     for (const { target } of targets) {
-      const plan = build.plan({ ...build.sampleRun(target), parameters });
-      await resolveReferences(referencesOf(plan, build.spec), (kind, name) =>
-        namespace.findData(kind, name),
-      ).catch(error => {
+      try {
+        const plan = build.plan({ ...build.sampleRun(target), parameters });
+        await resolveReferences(referencesOf(plan, build.spec), (kind, name) =>
+          namespace.findData(kind, name),
+        );
+      } catch (error) {
         // The run itself waits for what is missing, and says so.
         if (!isWaitError(error)) throw error;
-      });
+      }
     }
 
     const identity = [caller.name, request.idempotencyKey ?? randomUUID()];

@@ -4,7 +4,6 @@ import type {
 } from '@backstage/backend-plugin-api';
 import type { JsonObject } from '@backstage/types';
 import type {
-  BuilderList,
   BuildRef,
   Health,
 } from '@slipway/backstage-plugin-slipway-common';
@@ -16,6 +15,7 @@ import { BuildService } from './BuildService';
 import { Caller, type CallerServices } from './Caller';
 import { NO_CLUSTER, type Clusters } from './Clusters';
 import { toApiError } from './errors';
+import { listBuilders } from './listBuilders';
 import { OutputService } from './OutputService';
 import { RunService } from './RunService';
 
@@ -91,17 +91,6 @@ export function createSlipwayService(options: SlipwayServiceOptions) {
       })(origin);
   }
 
-  async function listBuilders(): Promise<BuilderList> {
-    const lists = clusters.all.map(cluster => cluster.builders.list());
-    return {
-      items: lists.flatMap(list => list.items),
-      warnings:
-        lists.length === 0
-          ? [NO_CLUSTER]
-          : lists.flatMap(list => list.warnings),
-    };
-  }
-
   // A check costs several requests for each namespace, and anyone signed in may ask for one.
   let lastCheck: Promise<Health> | undefined;
   async function checkHealth(): Promise<Health> {
@@ -135,7 +124,7 @@ export function createSlipwayService(options: SlipwayServiceOptions) {
     readLog: exposed(outputs.readLog.bind(outputs)),
     wholeLog: exposed(outputs.wholeLog.bind(outputs)),
     openFile: exposed(outputs.openFile.bind(outputs)),
-    listBuilders: exposed(listBuilders),
+    listBuilders: exposed(caller => listBuilders(caller, clusters)),
     checkHealth: exposed(checkHealth),
   };
 }

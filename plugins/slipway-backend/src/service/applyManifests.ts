@@ -7,17 +7,25 @@ import {
 } from '@slipway/backstage-plugin-slipway-common';
 import type { KubeObject, ResourceType } from '@slipway/kube-runtime';
 import { dataType, type BuildNamespace } from '../cluster/BuildNamespace';
-import { summariseData, type DataObject } from '../cluster/dataSummary';
+import {
+  summariseData,
+  type DataKind,
+  type DataObject,
+} from '../cluster/dataSummary';
 import { slipwayType, type BuildObject } from '../cluster/resources';
 import type { FindData } from '../planning/references';
 import { entityOf } from '../runs/observedRun';
+import type { FindSupport } from '../supports/SupportCaches';
+import {
+  supportingKind,
+  type SupportObject,
+} from '../supports/supportingKinds';
 import { checkBuild } from './checkBuild';
 import { invalid, toApiError } from './errors';
 import {
   isBuildManifest,
   withoutReserved,
   type BuildManifest,
-  type DataManifest,
   type Manifest,
 } from './manifests';
 import { buildView } from './views';
@@ -34,7 +42,7 @@ interface Write {
   object: KubeObject;
 }
 
-/** On a ConfigMap or Secret that the API created, and so may update. */
+/** On an object other than a build that the API created, and so may update. */
 const MANAGED_LABEL = 'slipway.dev/created-by-api';
 
 export function metadataFor(
@@ -53,7 +61,7 @@ export function metadataFor(
 
 async function dataWrite(
   destination: Destination,
-  manifest: DataManifest,
+  manifest: Manifest,
 ): Promise<Write> {
   const { kind, metadata } = manifest;
   const isSecret = kind === 'Secret';
@@ -61,7 +69,15 @@ async function dataWrite(
     const message = `can only be build for the Secret ${metadata.name}: create signing keys with kubectl`;
     throw invalid([{ path: `metadata.labels.${SECRET_LABEL}`, message }]);
   }
-  const existing = await destination.namespace.readData(kind, metadata.name);
+  const { namespace } = destination;
+  const supporting = supportingKind(kind);
+  const type = supporting
+    ? slipwayType(supporting)
+    : dataType(kind as DataKind);
+  const existing = await namespace.client.get(
+    type,
+    namespace.key(metadata.name),
+  );
   const labels = existing?.metadata.labels ?? {};
   const isOwn =
     existing &&
@@ -75,7 +91,7 @@ async function dataWrite(
   }
   const own = metadataFor(destination, metadata);
   return {
-    type: dataType(kind),
+    type,
     object: {
       ...manifest,
       metadata: {
@@ -139,7 +155,7 @@ async function sendAll(
   return written;
 }
 
-/** Checks the manifests whole, then writes them: ConfigMaps and Secrets first, so that no build starts without. */
+/** Checks the manifests whole, then writes them: the builds last, so that none starts without what it names. */
 export async function applyManifests(
   destination: Destination,
   manifests: Manifest[],
@@ -163,6 +179,14 @@ export async function applyManifests(
       ? summariseData(kind, own as DataObject)
       : namespace.findData(kind, name);
   };
+  const findSupport: FindSupport = (kind, name) => {
+    const own = tried.find(
+      one => one.kind === kind && one.metadata.name === name,
+    );
+    return own
+      ? (own as SupportObject).spec
+      : namespace.supports.find(kind, name);
+  };
   const warnings = manifests
     .filter(
       ({ metadata }) =>
@@ -173,11 +197,14 @@ export async function applyManifests(
         `${kind} ${metadata.name} names the namespace ${metadata.namespace}, and goes to ${namespace.name}.`,
     );
   for (const build of builds)
-    warnings.push(...(await checkBuild(namespace, build, findData)));
+    warnings.push(
+      ...(await checkBuild(namespace, build, { findData, findSupport })),
+    );
 
   const written = dryRun ? tried : await sendAll(namespace, writes, false);
   const items = written.map(object => {
     const { cluster, name } = namespace;
+    if (!dryRun) namespace.supports.own.get(object.kind!)?.remember(object);
     const cache = namespace.builds.get(object.kind!);
     if (!cache)
       return {

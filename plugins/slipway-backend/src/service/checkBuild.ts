@@ -1,4 +1,7 @@
-import { isBuildError } from '@slipway/backstage-plugin-slipway-node';
+import {
+  isBuildError,
+  type Target,
+} from '@slipway/backstage-plugin-slipway-node';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import { checkSpec } from '../planning/checkPlan';
 import { NO_TARGETS, ParsedBuild } from '../planning/ParsedBuild';
@@ -9,6 +12,8 @@ import {
   type FindData,
 } from '../planning/references';
 import { isWaitError } from '../planning/WaitError';
+import { tryCronJob } from '../schedules/cronJobOf';
+import type { FindSupport } from '../supports/SupportCaches';
 import type { BuildManifest } from './manifests';
 
 /**
@@ -18,26 +23,35 @@ import type { BuildManifest } from './manifests';
 export async function checkBuild(
   namespace: BuildNamespace,
   { kind, metadata: { name }, spec }: BuildManifest,
-  findData: FindData,
+  {
+    findData = namespace.findData.bind(namespace),
+    findSupport,
+  }: { findData?: FindData; findSupport?: FindSupport } = {},
 ): Promise<string[]> {
-  const build = ParsedBuild.parse(namespace, { kind, name }, spec);
+  const build = ParsedBuild.parse(namespace, { kind, name }, spec, findSupport);
   checkSpec(build.spec, namespace);
   const targets = build.targets();
   const warnings = new Set(targets.length === 0 ? [NO_TARGETS.message] : []);
-  for (const { target, problem } of targets) {
+
+  async function checkTarget({ target, problem }: Target): Promise<void> {
     if (problem) {
       warnings.add(`${problem.message} ${problem.hint}`);
-      continue;
+      return;
     }
     const sample = build.sampleRun(target);
-    if (build.kind.existingImage?.(build.planContext(sample))?.prebuilt)
-      continue;
+    if (build.kind.existingImage?.(build.planContext(sample))?.prebuilt) return;
     const references = referencesOf(build.plan(sample), build.spec);
+    await tryCronJob(namespace, build);
     await resolveReferences(references, findData).catch(error => {
-      const isPassing = isBuildError(error)
-        ? error.failure.reason !== POLICY_DENIED
-        : isWaitError(error);
-      if (!isPassing) throw error;
+      if (!isBuildError(error) || error.failure.reason === POLICY_DENIED)
+        throw error;
+      warnings.add(error.message);
+    });
+  }
+
+  for (const target of targets) {
+    await checkTarget(target).catch(error => {
+      if (!isWaitError(error)) throw error;
       warnings.add(error.message);
     });
   }

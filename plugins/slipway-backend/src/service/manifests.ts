@@ -11,6 +11,11 @@ import {
 import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
+import {
+  supportingKind,
+  supportingKinds,
+  type SupportingKind,
+} from '../supports/supportingKinds';
 import { invalid } from './errors';
 
 const MAX_DOCUMENTS = 100;
@@ -67,18 +72,23 @@ export interface BuildManifest {
   spec: Record<string, unknown>;
 }
 
-export type Manifest = DataManifest | BuildManifest;
+/** An Inventory, BuildTemplate or Registry. */
+export type SupportManifest = Omit<BuildManifest, 'kind'> &
+  Pick<SupportingKind, 'kind'>;
+
+export type Manifest = DataManifest | SupportManifest | BuildManifest;
 
 export function isBuildManifest(manifest: Manifest): manifest is BuildManifest {
-  return 'spec' in manifest;
+  return 'spec' in manifest && !supportingKind(manifest.kind);
 }
 
 function schemaFor(document: unknown, kinds: BuildKind[]): z.ZodType<Manifest> {
   const name = (document as { kind?: unknown } | null)?.kind;
   if (name === 'ConfigMap') return configMapSchema;
   if (name === 'Secret') return secretSchema;
-  const known = kinds.find(({ kind }) => kind === name);
-  const names = [...kinds.map(({ kind }) => kind), 'ConfigMap', 'Secret'];
+  const all = [...kinds, ...supportingKinds];
+  const known = all.find(({ kind }) => kind === name);
+  const names = [...all.map(({ kind }) => kind), 'ConfigMap', 'Secret'];
   if (!known) {
     const kind = z.never(`must be one of ${names.join(', ')}`);
     return z.object({ kind }).transform(() => z.NEVER);
@@ -88,7 +98,7 @@ function schemaFor(document: unknown, kinds: BuildKind[]): z.ZodType<Manifest> {
       apiVersion: z.literal(API_VERSION),
       kind: z.string(),
       metadata: metadataSchema,
-      spec: known.specSchema,
+      spec: known.specSchema as z.ZodType<Record<string, unknown>>,
       status: z.unknown().optional(),
     })
     .transform(({ status: _, ...manifest }) => manifest);

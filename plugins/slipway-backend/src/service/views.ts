@@ -45,7 +45,7 @@ export function runView(record: RunRecord, access: Access): Run {
   const { createdAt, startedAt, finishedAt } = record;
   const phases = record.phases.map(phase => ({
     ...phase,
-    steps: phase.steps.map(({ exitCode: _, ...step }) => step),
+    steps: phase.steps.map(({ exitCode: _, message: __, ...step }) => step),
   }));
   return {
     ...{ id, name, number, cluster, namespace, entityRef, build, state },

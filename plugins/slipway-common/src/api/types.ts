@@ -63,6 +63,7 @@ export interface Trigger {
     | 'NewTarget'
     | 'SourceChanged'
     | 'ImageVanished'
+    | 'Scheduled'
     | 'External';
   /** Which source moved, or which image vanished. */
   message?: string;
@@ -134,6 +135,13 @@ export interface Builder {
   message: string;
   /** The object is an example that no kpack controller maintains. */
   sample: boolean;
+  /** By digest. */
+  image?: string;
+  updatedAt?: string;
+  /** The entities whose builds name it, of those that the caller may see. */
+  usedBy: string[];
+  /** Every buildpack in the builder, those inside others too. */
+  contents: Array<{ name: string; version: string }>;
   stacks: Array<{ name: string; description: string }>;
   buildpacks: Array<{ name: string; version: string; stack: string }>;
   /** The detection order, with every member of each group. */

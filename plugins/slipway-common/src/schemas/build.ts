@@ -123,6 +123,10 @@ const targetStatusSchema = z.object({
   digest: z.string().optional(),
   sources: outputsSchema.shape.sources,
   commits: outputsSchema.shape.commits,
+  seenCommit: z
+    .string()
+    .optional()
+    .describe('The newest commit that needs no run.'),
   pollProblem: z
     .string()
     .optional()
@@ -141,6 +145,14 @@ export const buildStatusSchema = z.object({
   lastRun: runSummarySchema.optional(),
   lastRunNumber: z.int().optional(),
   targets: z.array(targetStatusSchema).optional(),
+  schedule: z
+    .object({
+      cron: z.string(),
+      timeZone: z.string(),
+      suspended: z.boolean(),
+      problem: z.string().optional().describe('Why Slipway has suspended it.'),
+    })
+    .optional(),
   conditions: z.array(conditionSchema).optional(),
 });
 export type BuildStatus = z.infer<typeof buildStatusSchema>;

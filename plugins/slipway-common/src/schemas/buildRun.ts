@@ -5,6 +5,7 @@ import {
   stringMapSchema,
   timestampSchema,
 } from './fields';
+import { commitSchema } from './git';
 import { parameterValueSchema } from './parameters';
 
 export const runStateSchema = z.enum([
@@ -59,6 +60,10 @@ const progress = {
 const stepStatusSchema = z.object({
   ...progress,
   exitCode: z.int().optional(),
+  message: z
+    .string()
+    .optional()
+    .describe('What a step without a container did.'),
 });
 export type StepStatus = z.infer<typeof stepStatusSchema>;
 
@@ -68,12 +73,24 @@ const phaseStatusSchema = z.object({
   child: z
     .object({ kind: z.string(), name: z.string(), uid: z.string() })
     .optional()
-    .describe('The Pod or Job that does the work.'),
+    .describe('The object that does the work, such as a Pod.'),
 });
 export type PhaseStatus = z.infer<typeof phaseStatusSchema>;
 
 const digestSchema = z.string().regex(/^sha256:[0-9a-f]{64}$/);
 const imageSchema = z.object({ reference: z.string(), digest: digestSchema });
+
+const playbookSchema = z.object({
+  total: z.int(),
+  succeeded: z.int(),
+  failed: z.int(),
+  ignored: z.int().describe('Failed, but ignored or rescued.'),
+  failures: z
+    .array(
+      z.object({ task: z.string(), host: z.string(), message: z.string() }),
+    )
+    .describe('The first few.'),
+});
 
 export const outputsSchema = z.object({
   images: z.array(imageSchema).describe('The images that the run pushed.'),
@@ -94,11 +111,16 @@ export const outputsSchema = z.object({
     .optional()
     .describe('The images that the run started from.'),
   commits: z
-    .array(
-      z.object({ repo: z.string(), revision: z.string(), commit: z.string() }),
-    )
+    .array(commitSchema)
     .optional()
     .describe('The commits that it built.'),
+  results: z
+    .array(z.object({ name: z.string(), value: z.string() }))
+    .optional()
+    .describe('What its steps published.'),
+  playbook: playbookSchema
+    .optional()
+    .describe("How the playbook's tasks ended."),
 });
 export type RunOutputs = z.infer<typeof outputsSchema>;
 
@@ -120,7 +142,7 @@ export const buildRunSpecSchema = z.strictObject({
     .record(z.string(), z.string().max(253))
     .optional()
     .describe(
-      'Which target to build, where the build has several: `kernel` and `architecture` for a KernelModule.',
+      'Which target to build, where the build has several: `kernel` and `architecture` for a KernelModule, `subProject` for a SourceBuild. `revision` replaces the one in the spec.',
     ),
   parameters: z
     .record(z.string(), parameterValueSchema)
@@ -133,6 +155,10 @@ export const buildRunSpecSchema = z.strictObject({
 });
 export type BuildRunSpec = z.infer<typeof buildRunSpecSchema>;
 
+const anyObjectSchema = z
+  .record(z.string(), z.unknown())
+  .meta({ 'x-kubernetes-preserve-unknown-fields': true });
+
 export const buildRunStatusSchema = z.object({
   state: runStateSchema,
   number: z.int().optional().describe("Counts the build's runs from 1."),
@@ -142,9 +168,8 @@ export const buildRunStatusSchema = z.object({
     .object({
       uid: z.string(),
       generation: z.int(),
-      spec: z
-        .record(z.string(), z.unknown())
-        .meta({ 'x-kubernetes-preserve-unknown-fields': true }),
+      spec: anyObjectSchema,
+      supports: anyObjectSchema.optional(),
     })
     .optional()
     .describe('The build as it was when the run started.'),

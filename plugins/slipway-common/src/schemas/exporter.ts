@@ -6,7 +6,7 @@ import {
   shortNameSchema,
   uniqueNames,
 } from './fields';
-import { envSchema } from './pipeline';
+import { envSchema } from './steps';
 
 /** The volume that holds the media. Slipway supplies it, read-only. */
 export const ARTIFACTS_VOLUME = 'artifacts';

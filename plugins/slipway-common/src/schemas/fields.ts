@@ -102,3 +102,39 @@ export const LIST_KEYED_BY_NAME = {
   'x-kubernetes-list-type': 'map',
   'x-kubernetes-list-map-keys': ['name'],
 };
+
+export const absolutePathSchema = z
+  .string()
+  .max(1024)
+  .regex(/^\/[^\n]*$/, 'must be an absolute path')
+  .refine(path => !path.split('/').includes('..'), 'must not hold ".."');
+
+export const relativePathSchema = z
+  .string()
+  .max(1024)
+  .regex(/^[^/]/, 'must be a relative path')
+  .refine(path => !path.split('/').includes('..'), 'must not hold ".."');
+
+export const cacheSchema = z.strictObject({
+  size: quantitySchema.optional().describe('Default: `slipway.defaultVolume`.'),
+  storageClassName: objectNameSchema.optional().describe('Its class.'),
+});
+
+/** A rule between fields, broken if its second item is truthy. */
+export type FieldRule<Spec> = [
+  field: keyof Spec & string,
+  isBroken: unknown,
+  message: string,
+];
+
+/** A refinement that reports each broken rule at its field. */
+export function checkRules<Spec>(
+  rulesFor: (spec: Spec) => FieldRule<Spec>[],
+): (spec: Spec, context: z.RefinementCtx) => void {
+  return (spec, context) => {
+    for (const [field, isBroken, message] of rulesFor(spec)) {
+      if (isBroken)
+        context.addIssue({ code: 'custom', path: field.split('.'), message });
+    }
+  };
+}

@@ -8,3 +8,8 @@ export * from './osArtifact';
 export * from './parameters';
 export * from './pipeline';
 export * from './exporter';
+export * from './git';
+export * from './inventory';
+export * from './jobSpec';
+export * from './sourceBuild';
+export * from './steps';

@@ -2,21 +2,17 @@ import { RE2JS } from 're2js';
 import { z } from 'zod';
 import { buildArgsSchema, buildSpecSchema } from './build';
 import {
+  absolutePathSchema,
+  cacheSchema,
   durationSchema,
   imageTemplateSchema,
   localRefSchema,
-  objectNameSchema,
-  quantitySchema,
+  relativePathSchema,
   stringMapSchema,
 } from './fields';
+import { repositorySchema } from './git';
 
 const ONE_MATCHER = 'set either literal or regexp';
-
-const absolutePathSchema = z
-  .string()
-  .max(1024)
-  .regex(/^\/[^\n]*$/, 'must be an absolute path')
-  .refine(path => !path.split('/').includes('..'), 'must not hold ".."');
 
 const regexpSchema = z
   .string()
@@ -33,33 +29,7 @@ const regexpSchema = z
     }
   });
 
-const relativePathSchema = z
-  .string()
-  .max(1024)
-  .regex(/^[^/]/, 'must be a relative path')
-  .refine(path => !path.split('/').includes('..'), 'must not hold ".."');
-
-const gitSchema = z.strictObject({
-  repo: z
-    .string()
-    .max(512)
-    .regex(
-      /^https?:\/\/[^\s@/]+\/[^\s?#]*$/,
-      'must be an HTTP or HTTPS address without credentials',
-    )
-    .describe('Its HTTP or HTTPS address.'),
-  revision: z
-    .string()
-    .max(255)
-    .regex(
-      /^[A-Za-z0-9_][-A-Za-z0-9_./+]*$/,
-      'must be a branch, a tag or a whole commit id',
-    )
-    .optional()
-    .describe('A branch, tag or whole commit id. Default: `HEAD`.'),
-  secretRef: localRefSchema
-    .optional()
-    .describe('A Secret with `username` and `password`.'),
+const gitSchema = repositorySchema.extend({
   contextDir: relativePathSchema
     .optional()
     .describe("Default: the repository's root."),
@@ -183,13 +153,7 @@ export const kernelModuleSpecSchema = buildSpecSchema.extend({
     .describe(
       'Modules are in `<dirName>/lib/modules/<kernel>`. Default: `/opt`.',
     ),
-  cache: z
-    .strictObject({
-      size: quantitySchema
-        .optional()
-        .describe('Default: `slipway.defaultVolume`.'),
-      storageClassName: objectNameSchema.optional().describe('Its class.'),
-    })
+  cache: cacheSchema
     .optional()
     .describe("Keep each kernel's layers on a volume, for its next build."),
   imageRepoSecret: localRefSchema

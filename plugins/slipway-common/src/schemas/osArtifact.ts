@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { buildArgsSchema, buildSpecSchema } from './build';
 import { exporterSchema } from './exporter';
 import {
+  checkRules,
   dataKeySchema,
   durationSchema,
   imageTemplateSchema,
@@ -9,6 +10,7 @@ import {
   localRefSchema,
   objectNameSchema,
   quantitySchema,
+  type FieldRule,
 } from './fields';
 
 const BOTH_CREDENTIALS = 'username needs passwordSecretKeyRef';
@@ -200,7 +202,7 @@ export function architectureOf({ arch, model }: OSArtifactSpec): string {
   return arch ?? (model ? 'arm64' : 'amd64');
 }
 
-type Rule = [field: keyof OSArtifactSpec, isBroken: unknown, message: string];
+type Rule = FieldRule<OSArtifactSpec>;
 
 /** A field that would have no effect is refused, rather than ignored. */
 function rulesFor(spec: OSArtifactSpec): Rule[] {
@@ -264,12 +266,7 @@ function rulesFor(spec: OSArtifactSpec): Rule[] {
 }
 
 export const osArtifactSpecSchema = fieldsSchema
-  .superRefine((spec, context) => {
-    for (const [field, isBroken, message] of rulesFor(spec)) {
-      if (isBroken)
-        context.addIssue({ code: 'custom', path: [field], message });
-    }
-  })
+  .superRefine(checkRules(rulesFor))
   .meta({
     'x-kubernetes-validations': [
       {

@@ -1,115 +1,174 @@
 import { z } from 'zod';
 import { buildSpecSchema } from './build';
 import {
+  checkRules,
   imageTemplateSchema,
   keyRefSchema,
-  LIST_KEYED_BY_NAME,
-  shortNameSchema,
-  uniqueNames,
+  localRefSchema,
+  relativePathSchema,
+  type FieldRule,
 } from './fields';
+import { gitAddressSchema, repositorySchema } from './git';
+import { jobSpecSchema } from './jobSpec';
+import { stepsSchema } from './steps';
 
-const ONE_VALUE = 'set either value or valueFrom';
-const ONE_SOURCE = 'set either secretKeyRef or configMapKeyRef';
-const ONE_PROGRAM = 'set either script or command, not both';
-const NEEDS_PROGRAM = 'set script or command, or an image with an entrypoint';
+const ONE_PROGRAM = 'set either steps or playbook';
+// A pod's containers share 12 kB in which to report.
+const MAX_REPORTING_STEPS = 20;
 
-export const envSchema = z
-  .strictObject({
-    name: z
+const tagsSchema = z
+  .array(
+    z
       .string()
-      .max(253)
-      .regex(
-        /^[A-Za-z_][A-Za-z0-9_]*$/,
-        'must be letters, digits and "_", and not start with a digit',
-      )
-      .describe("The variable's name."),
-    value: z
-      .string()
-      .max(32_768)
-      .optional()
-      .describe('Its value. `$(NAME)` expands a parameter or an earlier one.'),
-    valueFrom: z
-      .strictObject({
-        secretKeyRef: keyRefSchema
-          .optional()
-          .describe('A Secret labelled `slipway.dev/secret: build`.'),
-        configMapKeyRef: keyRefSchema.optional().describe('A ConfigMap.'),
-      })
-      .refine(from => !from.secretKeyRef !== !from.configMapKeyRef, ONE_SOURCE)
-      .meta({
-        'x-kubernetes-validations': [
-          {
-            rule: 'has(self.secretKeyRef) != has(self.configMapKeyRef)',
-            message: ONE_SOURCE,
-          },
-        ],
-      })
-      .optional()
-      .describe('Where to read its value.'),
-  })
-  .refine(env => env.value === undefined || !env.valueFrom, ONE_VALUE)
-  .meta({
-    'x-kubernetes-validations': [
-      { rule: '!(has(self.value) && has(self.valueFrom))', message: ONE_VALUE },
-    ],
-  });
+      .regex(/^[^-\s,][^\s,]*$/, 'must be one tag, without spaces or commas')
+      .max(253),
+  )
+  .max(50);
 
-export type EnvVariable = z.infer<typeof envSchema>;
-
-const stepSchema = z
-  .strictObject({
-    name: shortNameSchema.describe('Unique in the pipeline.'),
-    image: imageTemplateSchema
-      .optional()
-      .describe('Default: the toolbox image.'),
-    script: z
-      .string()
-      .min(1)
-      .max(32_768)
-      .optional()
-      .describe(
-        'Run by `/bin/sh -e`, or by the program on its `#!` line. The image needs `/bin/sh` either way.',
+const outputsSpecSchema = z.strictObject({
+  results: z
+    .array(
+      z
+        .string()
+        .regex(
+          /^[A-Za-z][-A-Za-z0-9_]{0,62}$/,
+          'must be letters, digits, "-" and "_"',
+        ),
+    )
+    .max(20)
+    .optional()
+    .describe('Short texts that steps write to `$RESULTS/<name>`.'),
+  files: z
+    .array(
+      relativePathSchema.regex(
+        /(^|\/)[A-Za-z0-9][-A-Za-z0-9._+]*$/,
+        'must end in a plain file name',
       ),
-    command: z
-      .array(z.string())
-      .min(1)
-      .optional()
-      .describe('A program and its arguments. `$(NAME)` expands a variable.'),
-    args: z
-      .array(z.string())
-      .optional()
-      .describe('Further arguments, for the command or the script.'),
-    env: z
-      .array(envSchema)
-      .max(100)
-      .optional()
-      .describe('Environment variables.'),
-  })
-  .refine(step => !(step.script && step.command), ONE_PROGRAM)
-  .refine(step => step.script || step.command || step.image, NEEDS_PROGRAM)
+    )
+    .max(10)
+    .refine(
+      paths =>
+        new Set(paths.map(path => path.split('/').at(-1))).size ===
+        paths.length,
+      'two files have the same name',
+    )
+    .optional()
+    .describe('Files in the workspace, to download.'),
+});
+
+const fieldsSchema = buildSpecSchema.extend({
+  project: repositorySchema
+    .omit({ repo: true })
+    .extend({ addr: gitAddressSchema })
+    .optional()
+    .describe('A repository to clone into the workspace.'),
+  steps: stepsSchema(50)
+    .optional()
+    .describe('Run in order, in the shared folder `/workspace`.'),
+  playbook: z
+    .string()
+    .max(1024)
+    .regex(/^[^-]/, 'must be a path')
+    .optional()
+    .describe(
+      'The path of an Ansible playbook, in the project or on a volume.',
+    ),
+  inventoryRef: localRefSchema
+    .optional()
+    .describe('An Inventory. Default: only `localhost`.'),
+  configRef: localRefSchema
+    .optional()
+    .describe('A ConfigMap of extra variables.'),
+  tags: tagsSchema.optional().describe('Run only the tasks with these tags.'),
+  skipTags: tagsSchema.optional().describe('Skip the tasks with these tags.'),
+  limit: z
+    .string()
+    .min(1)
+    .max(1024)
+    .optional()
+    .describe('A pattern of hosts. `$(PARAM_NAME)` expands a parameter.'),
+  checkMode: z
+    .boolean()
+    .optional()
+    .describe('Show what would change, and change nothing.'),
+  vaultPasswordRef: keyRefSchema
+    .optional()
+    .describe('A Secret with the password of Ansible Vault.'),
+  becomePasswordRef: keyRefSchema
+    .optional()
+    .describe('A Secret with the password for `become`.'),
+  image: imageTemplateSchema
+    .optional()
+    .describe(
+      'An image with `ansible-playbook` and `python3`. Default: the toolbox.',
+    ),
+  outputs: outputsSpecSchema
+    .optional()
+    .describe('What a run publishes once it has succeeded.'),
+  jobSpec: jobSpecSchema
+    .optional()
+    .describe('A schedule, and further volumes.'),
+});
+
+export type PipelineSpec = z.infer<typeof fieldsSchema>;
+
+/** The fields that mean something only beside `playbook`. */
+export const PLAYBOOK_FIELDS = [
+  'inventoryRef',
+  'configRef',
+  'tags',
+  'skipTags',
+  'limit',
+  'checkMode',
+  'vaultPasswordRef',
+  'becomePasswordRef',
+  'image',
+] as const;
+
+function rulesFor(spec: PipelineSpec): FieldRule<PipelineSpec>[] {
+  const { steps, playbook, project, outputs, jobSpec, parameters = [] } = spec;
+  const has = (step: string): boolean =>
+    Boolean(steps?.some(({ name }) => name === step));
+  return [
+    ['steps', !steps === !playbook, ONE_PROGRAM],
+    [
+      'steps',
+      project && has('clone'),
+      'the name clone is taken by the step that clones the project',
+    ],
+    [
+      'steps',
+      outputs && has('publish'),
+      'the name publish is taken by the step that publishes the outputs',
+    ],
+    [
+      'steps',
+      (project || outputs) && (steps?.length ?? 0) > MAX_REPORTING_STEPS,
+      `may be up to ${MAX_REPORTING_STEPS} beside project or outputs`,
+    ],
+    [
+      'playbook',
+      playbook && !project && !jobSpec?.volumeMounts?.length,
+      'needs project, or a volume in jobSpec that holds it',
+    ],
+    ['pollInterval', spec.pollInterval && !project, 'needs project'],
+    [
+      'parameters',
+      jobSpec?.schedule && parameters.some(one => one.default === undefined),
+      'each needs a default, for the scheduled runs',
+    ],
+    ...PLAYBOOK_FIELDS.map((field): FieldRule<PipelineSpec> => [
+      field,
+      spec[field] && !playbook,
+      'needs playbook',
+    ]),
+  ];
+}
+
+export const pipelineSpecSchema = fieldsSchema
+  .superRefine(checkRules(rulesFor))
   .meta({
     'x-kubernetes-validations': [
-      {
-        rule: '!(has(self.script) && has(self.command))',
-        message: ONE_PROGRAM,
-      },
-      {
-        rule: 'has(self.script) || has(self.command) || has(self.image)',
-        message: NEEDS_PROGRAM,
-      },
+      { rule: 'has(self.steps) != has(self.playbook)', message: ONE_PROGRAM },
     ],
   });
-export type PipelineStep = z.infer<typeof stepSchema>;
-
-export const pipelineSpecSchema = buildSpecSchema
-  .omit({ pollInterval: true })
-  .extend({
-    steps: z
-      .array(stepSchema)
-      .min(1)
-      .max(50)
-      .superRefine(uniqueNames())
-      .meta(LIST_KEYED_BY_NAME)
-      .describe('Run in order, in the shared folder `/workspace`.'),
-  });
-export type PipelineSpec = z.infer<typeof pipelineSpecSchema>;

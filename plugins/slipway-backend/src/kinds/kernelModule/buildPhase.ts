@@ -6,6 +6,7 @@ import {
   type PhasePlan,
   type StepPlan,
 } from '@slipway/backstage-plugin-slipway-node';
+import { cloneStep, gitSecretMounts } from '../gitSteps';
 import { pullSecretMounts } from '../registryAccess';
 import { dockerfileStep, trustedStep } from '../toolboxSteps';
 import { moduleEnv, pushMounts, registriesOf, type Module } from './Module';
@@ -18,21 +19,6 @@ const CHECKOUT: Mount = {
   path: '/slipway/checkout',
   name: 'checkout',
 };
-
-function gitSecretMounts(git?: GitSource): Mount[] {
-  const files = { username: 'username', password: 'password' };
-  return git?.secretRef
-    ? [
-        {
-          type: 'secret',
-          path: '/slipway/git',
-          name: git.secretRef.name,
-          use: 'credentials',
-          files,
-        },
-      ]
-    : [];
-}
 
 function inputMounts({ configMap, secrets }: Build): Mount[] {
   return [
@@ -48,16 +34,6 @@ function inputMounts({ configMap, secrets }: Build): Mount[] {
   ];
 }
 
-function cloneStep(git: GitSource): StepPlan {
-  return trustedStep(
-    'clone',
-    ['slipway-clone', git.repo, git.revision ?? 'HEAD', CHECKOUT.path],
-    {
-      mounts: [CHECKOUT, ...gitSecretMounts(git)],
-    },
-  );
-}
-
 function checkoutEnv({
   contextDir = '.',
   dockerfile = 'Dockerfile',
@@ -70,7 +46,7 @@ function inPod(module: Module, build: Build, destination: string): StepPlan[] {
   const { git } = build;
   const pullMounts = pullSecretMounts(module.spec);
   return [
-    ...(git ? [cloneStep(git)] : []),
+    ...(git ? [cloneStep(git, CHECKOUT.path, { mounts: [CHECKOUT] })] : []),
     dockerfileStep('compile', {
       args: { ...build.buildArgs, ...module.pathVariables },
       env: { ...registriesOf(module), ...(git && checkoutEnv(git)) },

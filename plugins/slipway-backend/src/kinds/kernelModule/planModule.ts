@@ -13,7 +13,7 @@ import {
   type StepPlan,
 } from '@slipway/backstage-plugin-slipway-node';
 import { pullSecretMounts } from '../registryAccess';
-import { trustedStep, withQemu } from '../toolboxSteps';
+import { cacheOf, trustedStep, withQemu } from '../toolboxSteps';
 import { buildPhase } from './buildPhase';
 import {
   moduleEnv,
@@ -138,11 +138,8 @@ export function planModule(context: PlanContext<KernelModuleSpec>): RunPlan {
     phases: phasesOf(module),
     pushes: [image],
     cleanUp: true,
-    cache: recipe.build &&
-      spec.cache && { ...spec.cache, size: spec.cache.size?.toString() },
-    sourceSecrets: {
-      registry: spec.imageRepoSecret?.name,
-      git: recipe.build?.git?.secretRef?.name,
-    },
+    cache: recipe.build && cacheOf(spec),
+    pollSecret: spec.imageRepoSecret?.name,
+    git: recipe.build?.git,
   };
 }

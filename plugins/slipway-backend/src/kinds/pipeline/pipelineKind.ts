@@ -1,63 +1,55 @@
 import {
   pipelineSpecSchema,
+  PLAYBOOK_FIELDS,
   type PipelineSpec,
-  type PipelineStep,
 } from '@slipway/backstage-plugin-slipway-common';
-import {
-  expandImage,
-  type BuildKind,
-  type StepPlan,
+import type {
+  BuildKind,
+  Schedule,
+  Target,
+  TargetsContext,
 } from '@slipway/backstage-plugin-slipway-node';
-import { environmentOf, withVariables } from '../userSteps';
+import { chosenRevision } from '../gitSteps';
+import { planPipeline } from './planPipeline';
 
-const WORKSPACE = '/workspace';
-const SCRIPTS = '/slipway/scripts';
-
-// $0 is the file, $1 the script, and the rest the command that runs it.
-const WRITE_AND_RUN = 'printf "%s\\n" "$1" >"$0" && shift && exec "$@"';
-
-function scriptCommand(name: string, source: string): string[] {
-  // A script saved on Windows would otherwise fail with "\r: not found".
-  const script = source.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
-  const interpreter = /^#!(.*\S.*)/.exec(script)?.[1].trim().split(/\s+/);
-  const file = `${SCRIPTS}/${name}`;
-  return [
-    ...['/bin/sh', '-c', WRITE_AND_RUN, file, script],
-    ...(interpreter ?? ['/bin/sh', '-e']),
-    file,
-  ];
+function targets({ spec, requested }: TargetsContext<PipelineSpec>): Target[] {
+  const { project, steps, playbook, outputs, jobSpec, serviceAccountName } =
+    spec;
+  const inputs = {
+    project: [project?.addr, project?.revision],
+    volumes: [jobSpec?.workVolume, jobSpec?.volumeMounts],
+    playbook: [playbook, ...PLAYBOOK_FIELDS.map(field => spec[field])],
+    steps,
+    outputs,
+    serviceAccountName,
+  };
+  return [{ target: project ? chosenRevision(requested) : {}, inputs }];
 }
 
-function planStep(
-  step: PipelineStep,
-  variables: Record<string, string>,
-): StepPlan {
-  return {
-    name: step.name,
-    image: step.image && expandImage(step.image, variables),
-    command: step.script
-      ? scriptCommand(step.name, step.script)
-      : step.command?.map(withVariables),
-    args: step.args?.map(withVariables),
-    env: environmentOf(step.env),
-    workingDir: WORKSPACE,
-    mounts: [
-      { type: 'workspace', path: WORKSPACE },
-      { type: 'scratch', path: SCRIPTS, name: 'scripts' },
-    ],
+function schedule({ jobSpec = {} }: PipelineSpec): Schedule | undefined {
+  const {
+    schedule: cron,
+    timeZone = 'Etc/UTC',
+    suspend: suspended = false,
+  } = jobSpec;
+  const keep = {
+    succeeded: jobSpec.successfulJobsHistoryLimit ?? 3,
+    failed: jobSpec.failedJobsHistoryLimit ?? 1,
   };
+  return cron ? { cron, timeZone, suspended, keep } : undefined;
 }
 
 export const pipelineKind: BuildKind<PipelineSpec> = {
   kind: 'Pipeline',
   plural: 'pipelines',
-  description: 'Runs steps in order, in one workspace.',
+  description:
+    'Runs steps or an Ansible playbook, on request or on a schedule.',
   specSchema: pipelineSpecSchema,
-  defaultRunPolicy: () => 'OnCreate',
-  plan: ({ spec, variables }) => ({
-    phases: [
-      { name: 'run', steps: spec.steps.map(step => planStep(step, variables)) },
-    ],
-  }),
+  defaultRunPolicy: ({ jobSpec }) =>
+    jobSpec?.schedule || jobSpec?.suspend ? 'Manual' : 'OnCreate',
+  targets,
+  supports: ({ spec }) => ({ Inventory: spec.inventoryRef?.name }),
+  schedule,
+  plan: planPipeline,
   describe: ({ state }) => ({ phase: state }),
 };

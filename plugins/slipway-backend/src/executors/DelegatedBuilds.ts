@@ -6,39 +6,40 @@ import {
   type KubeObject,
   type Logger,
   type Pod,
+  type ResourceType,
 } from '@slipway/kube-runtime';
-import {
-  hasBuildEnded,
-  openshiftBuildType,
-  type OpenShiftBuild,
-} from './resources';
+import { ownerOf } from '../cluster/resources';
 
-function ownerOf({ metadata }: KubeObject): string[] {
-  return (metadata.ownerReferences ?? []).map(({ uid }) => uid);
+/** A system that is given a Build, and makes the pod itself. */
+export interface Delegate<T> {
+  type: ResourceType;
+  /** Every one of its pods has this label. */
+  podLabel: string;
+  /** Keeps the system from going on, or from starting again. Does nothing to a Build that has ended. */
+  cancel(client: KubeClient, build: T, pods: Pod[]): Promise<void>;
 }
 
-/** A namespace's OpenShift Builds that runs own, and the pods that OpenShift makes for them. */
-export class OpenShiftBuilds {
-  readonly builds: WatchCache<OpenShiftBuild>;
+/** A namespace's Builds of one such system that runs own, and their pods. */
+export class DelegatedBuilds<T extends KubeObject> {
+  readonly builds: WatchCache<T>;
   private readonly pods: WatchCache<Pod>;
   private readonly client: KubeClient;
 
-  constructor(scope: {
-    client: KubeClient;
-    logger: Logger;
-    namespace: string;
-  }) {
+  constructor(
+    scope: { client: KubeClient; logger: Logger; namespace: string },
+    private readonly delegate: Delegate<T>,
+  ) {
     this.client = scope.client;
-    this.builds = new WatchCache<OpenShiftBuild>({
+    this.builds = new WatchCache<T>({
       ...scope,
-      type: openshiftBuildType,
+      type: delegate.type,
       labelSelector: RUN_ID_LABEL,
       indexes: { owner: ownerOf, uid: ({ metadata }) => [metadata.uid!] },
     });
     this.pods = new WatchCache<Pod>({
       ...scope,
       type: resourceTypes.pod,
-      labelSelector: 'openshift.io/build.name',
+      labelSelector: delegate.podLabel,
       indexes: { owner: ownerOf },
     });
   }
@@ -61,29 +62,29 @@ export class OpenShiftBuilds {
     ];
   }
 
+  podsOfBuild({ metadata }: T): Pod[] {
+    return this.pods.byIndex('owner', metadata.uid!);
+  }
+
   /** Each with its Build's labels, which say what phase it is. */
   podsOf(runId: string): Pod[] {
-    return this.builds
-      .byIndex('owner', runId)
-      .flatMap(({ metadata: { uid, labels } }) =>
-        this.pods
-          .byIndex('owner', uid!)
-          .map(pod => ({ ...pod, metadata: { ...pod.metadata, labels } })),
-      );
+    return this.builds.byIndex('owner', runId).flatMap(build =>
+      this.podsOfBuild(build).map(pod => ({
+        ...pod,
+        metadata: { ...pod.metadata, labels: build.metadata.labels },
+      })),
+    );
   }
 
   async cancel(runId: string): Promise<void> {
     for (const build of this.builds.byIndex('owner', runId)) {
-      if (hasBuildEnded(build) || build.status?.cancelled) continue;
-      await this.client.patch(openshiftBuildType, build.metadata, {
-        status: { cancelled: true },
-      });
+      await this.delegate.cancel(this.client, build, this.podsOfBuild(build));
     }
   }
 
   async remove(runId: string): Promise<void> {
     for (const { metadata } of this.builds.byIndex('owner', runId)) {
-      await this.client.delete(openshiftBuildType, metadata, {
+      await this.client.delete(this.delegate.type, metadata, {
         uid: metadata.uid,
       });
     }

@@ -1,0 +1,580 @@
+# Written by `yarn generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: sourcebuilds.slipway.dev
+spec:
+  group: slipway.dev
+  scope: Namespaced
+  names:
+    kind: SourceBuild
+    listKind: SourceBuildList
+    plural: sourcebuilds
+    singular: sourcebuild
+    categories:
+      - slipway
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].reason
+        - name: Last run
+          type: string
+          jsonPath: .status.lastRun.name
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Entity
+          type: string
+          jsonPath: .metadata.annotations.slipway\.dev/entity
+          priority: 1
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          description: Builds the container images of a git repository, and deploys them.
+          type: object
+          required:
+            - spec
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              required:
+                - git
+                - subProjects
+              properties:
+                runPolicy:
+                  description: "When a run starts by itself: whenever an input changes, once, or never."
+                  type: string
+                  enum:
+                    - OnChange
+                    - OnCreate
+                    - Manual
+                pollInterval:
+                  description: How often to look whether a source's tag or branch has moved.
+                  type: string
+                  maxLength: 24
+                  pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
+                timeout:
+                  description: "How long a run may take. Default: `1h`."
+                  type: string
+                  maxLength: 24
+                  pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
+                parameters:
+                  description: Values that each run can choose.
+                  maxItems: 50
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        description: "Steps see it as `PARAM_<NAME>`: upper case, `-` as `_`."
+                        pattern: ^[A-Za-z][-A-Za-z0-9_]*$
+                      description:
+                        description: Shown in the form.
+                        type: string
+                        maxLength: 1024
+                      default:
+                        description: Without a default, every run must give a value.
+                        type: string
+                        maxLength: 4096
+                      enum:
+                        description: The only values allowed.
+                        minItems: 1
+                        maxItems: 100
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 4096
+                resources:
+                  description: Compute resources for each step.
+                  type: object
+                  properties:
+                    requests:
+                      description: Reserved for a step.
+                      type: object
+                      properties:
+                        cpu:
+                          description: Cores, such as `500m`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        memory:
+                          description: Bytes, such as `2Gi`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        ephemeral-storage:
+                          description: Bytes of scratch space.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                    limits:
+                      description: The most a step gets.
+                      type: object
+                      properties:
+                        cpu:
+                          description: Cores, such as `500m`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        memory:
+                          description: Bytes, such as `2Gi`.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                        ephemeral-storage:
+                          description: Bytes of scratch space.
+                          x-kubernetes-int-or-string: true
+                          anyOf:
+                            - type: integer
+                            - type: string
+                          pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                          minimum: 0
+                nodeSelector:
+                  description: Labels of the nodes where pods may run.
+                  type: object
+                  additionalProperties:
+                    type: string
+                tolerations:
+                  description: Taints that the pods tolerate.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      key:
+                        type: string
+                      operator:
+                        type: string
+                        enum:
+                          - Equal
+                          - Exists
+                      value:
+                        type: string
+                      effect:
+                        type: string
+                        enum:
+                          - NoSchedule
+                          - PreferNoSchedule
+                          - NoExecute
+                      tolerationSeconds:
+                        type: integer
+                serviceAccountName:
+                  description: A service account that the namespace's rules list. Without one, no token is mounted.
+                  type: string
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                imagePullSecrets:
+                  description: Docker config Secrets for pulling images.
+                  maxItems: 10
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 253
+                        description: Its name, in the build's namespace.
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                git:
+                  type: object
+                  required:
+                    - repo
+                  description: The repository.
+                  properties:
+                    repo:
+                      type: string
+                      maxLength: 512
+                      description: "Its address: `https://…`, `ssh://…` or `user@host:path`."
+                      pattern: ^(https?:\/\/[^\s@/]+\/[^\s?#]*|ssh:\/\/(\w[-.\w]*@)?\w[-.\w]*(:\d+)?\/\S+|\w[-.\w]*@\w[-.\w]*:[^-\s]\S*)$
+                    revision:
+                      description: "A branch, tag or commit. Default: the default branch."
+                      type: string
+                      maxLength: 253
+                      pattern: ^[A-Za-z0-9_][-A-Za-z0-9_./+@]*$
+                    secretRef:
+                      description: A Secret with `username` and `password`, or for SSH `ssh-privatekey` and `known_hosts`.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          description: Its name, in the build's namespace.
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                registryRef:
+                  description: The Registry that images are pushed to.
+                  type: object
+                  required:
+                    - name
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: Its name, in the build's namespace.
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                subProjects:
+                  minItems: 1
+                  maxItems: 50
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  description: The images of the repository. Each has its own runs.
+                  items:
+                    type: object
+                    required:
+                      - name
+                    x-kubernetes-validations:
+                      - rule: "[has(self.dockerfile), has(self.templateRef), has(self.buildpacks)].filter(x, x).size() <= 1"
+                        message: set at most one of dockerfile, templateRef and buildpacks
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        description: Unique in the build.
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      path:
+                        description: "Its folder, which is the build's context. Default: the root."
+                        type: string
+                        maxLength: 1024
+                        pattern: ^[^/]
+                      image:
+                        description: "Below the Registry's address, or with a host of its own. Default: its name. Default tag: `${GIT_COMMIT}`."
+                        type: string
+                        maxLength: 512
+                        pattern: ^[^-\s][^\s]*$
+                      dockerfile:
+                        description: "From `path`, or with a leading `/` from the repository's root. Default: `Dockerfile`."
+                        type: string
+                        minLength: 1
+                        maxLength: 1024
+                      templateRef:
+                        description: "A BuildTemplate: the namespace's own, or else a shared one."
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            maxLength: 253
+                            description: Its name, in the build's namespace.
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      buildpacks:
+                        description: Have kpack build it.
+                        type: object
+                        required:
+                          - builder
+                        properties:
+                          builder:
+                            type: string
+                            maxLength: 253
+                            description: A ready builder.
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      buildArgs:
+                        description: Build arguments, which are also variables for a template's steps and for buildpacks.
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                          - name
+                        items:
+                          type: object
+                          required:
+                            - name
+                            - value
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                            value:
+                              type: string
+                              maxLength: 4096
+                      watchPaths:
+                        description: Further files and folders whose change rebuilds it.
+                        maxItems: 20
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 1024
+                          pattern: ^[^/]
+                      deploy:
+                        description: A Deployment that gets the image, by digest.
+                        type: object
+                        required:
+                          - deployment
+                        properties:
+                          deployment:
+                            type: string
+                            maxLength: 253
+                            description: Its name, in the build's namespace.
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          container:
+                            description: "Default: its only one."
+                            type: string
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                cache:
+                  description: Keep each sub-project's layers on a volume, for its next build.
+                  type: object
+                  properties:
+                    size:
+                      description: "Default: `slipway.defaultVolume`."
+                      x-kubernetes-int-or-string: true
+                      anyOf:
+                        - type: integer
+                        - type: string
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                      minimum: 0
+                    storageClassName:
+                      description: Its class.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                observedGeneration:
+                  type: integer
+                lastRun:
+                  type: object
+                  required:
+                    - id
+                    - name
+                    - state
+                    - createdAt
+                  properties:
+                    id:
+                      type: string
+                    name:
+                      type: string
+                    number:
+                      type: integer
+                    state:
+                      type: string
+                      enum:
+                        - Queued
+                        - Running
+                        - Succeeded
+                        - Failed
+                        - Cancelled
+                    createdAt:
+                      type: string
+                      format: date-time
+                    finishedAt:
+                      type: string
+                      format: date-time
+                lastRunNumber:
+                  type: integer
+                targets:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - target
+                      - state
+                      - reason
+                      - message
+                      - attempt
+                    properties:
+                      target:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      state:
+                        type: string
+                        enum:
+                          - Pending
+                          - Running
+                          - Succeeded
+                          - Failed
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      inputHash:
+                        description: The inputs that were last built or tried.
+                        type: string
+                      attempt:
+                        type: integer
+                        description: How many automatic runs the target has had.
+                      outOfDate:
+                        description: The inputs have changed since the last run.
+                        type: boolean
+                      lastRun:
+                        type: object
+                        required:
+                          - id
+                          - name
+                          - state
+                          - createdAt
+                        properties:
+                          id:
+                            type: string
+                          name:
+                            type: string
+                          number:
+                            type: integer
+                          state:
+                            type: string
+                            enum:
+                              - Queued
+                              - Running
+                              - Succeeded
+                              - Failed
+                              - Cancelled
+                          createdAt:
+                            type: string
+                            format: date-time
+                          finishedAt:
+                            type: string
+                            format: date-time
+                      image:
+                        type: string
+                      digest:
+                        type: string
+                      sources:
+                        description: The images that the run started from.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - reference
+                            - digest
+                          properties:
+                            reference:
+                              type: string
+                            digest:
+                              type: string
+                              pattern: ^sha256:[0-9a-f]{64}$
+                      commits:
+                        description: The commits that it built.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - repo
+                            - revision
+                            - commit
+                          properties:
+                            repo:
+                              type: string
+                            revision:
+                              type: string
+                            commit:
+                              type: string
+                            branch:
+                              description: The default branch, where no revision was given.
+                              type: string
+                            committedAt:
+                              description: In seconds since 1970.
+                              type: integer
+                            ancestors:
+                              description: The start of the ids of the commits just before it.
+                              type: array
+                              items:
+                                type: string
+                            content:
+                              description: A hash of the paths that the target is built from.
+                              type: string
+                      seenCommit:
+                        description: The newest commit that needs no run.
+                        type: string
+                      pollProblem:
+                        description: Why a source or the image could not be looked up.
+                        type: string
+                      wasMissing:
+                        description: The image vanished, and has not been seen since.
+                        type: boolean
+                schedule:
+                  type: object
+                  required:
+                    - cron
+                    - timeZone
+                    - suspended
+                  properties:
+                    cron:
+                      type: string
+                    timeZone:
+                      type: string
+                    suspended:
+                      type: boolean
+                    problem:
+                      description: Why Slipway has suspended it.
+                      type: string
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                      lastTransitionTime:
+                        type: string
+                        format: date-time

@@ -1,0 +1,163 @@
+import { RUN_ID_LABEL } from '@slipway/backstage-plugin-slipway-common';
+import { BuildError } from '@slipway/backstage-plugin-slipway-node';
+import {
+  resourceTypes,
+  type Container,
+  type Deployment,
+} from '@slipway/kube-runtime';
+import {
+  PhaseSkipped,
+  type Executor,
+  type Observation,
+} from '../executors/Executor';
+import { containersOf } from '../executors/podFacts';
+import { WaitError } from '../planning/WaitError';
+import { annotationFor, isOlder, recordOf } from './deployRecord';
+
+export const DEPLOY_STEP = 'rollout';
+
+// Deployments are not watched, so that only namespaces that deploy need a right to them.
+const POLL_MS = 1000;
+
+function containerIn(deployment: Deployment, wanted?: string): Container {
+  const pod = deployment.spec!.template.spec!;
+  const all = containersOf(pod);
+  const found = wanted
+    ? all.find(({ name }) => name === wanted)
+    : pod.containers.length === 1 && pod.containers[0];
+  if (found) return found;
+  throw new BuildError({
+    reason: 'UnknownContainer',
+    message: `The Deployment ${deployment.metadata.name} has ${wanted ? `no container ${wanted}` : 'several containers'}.`,
+    hint: `Set deploy.container to one of: ${all.map(({ name }) => name).join(', ')}.`,
+  });
+}
+
+function failed(reason: string, message: string, hint: string): Observation {
+  return {
+    state: 'Failed',
+    steps: [{ name: DEPLOY_STEP, state: 'Failed', message }],
+    failure: { reason, message, hint, step: DEPLOY_STEP },
+  };
+}
+
+/** What the rollout still lacks, as `kubectl rollout status` judges it. */
+function whatIsLeft({ spec, status = {} }: Deployment): string | undefined {
+  const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = status;
+  const wanted = spec?.replicas ?? 1;
+  if (updatedReplicas < wanted)
+    return spec?.paused
+      ? 'it is paused'
+      : `${updatedReplicas} of ${wanted} replicas are updated`;
+  if (replicas > updatedReplicas)
+    return 'old replicas serve until the new ones are ready';
+  return availableReplicas < wanted
+    ? `${availableReplicas} of ${wanted} replicas are available`
+    : undefined;
+}
+
+function observeRollout(deployment: Deployment, runId: string): Observation {
+  const {
+    metadata: { name, namespace, generation = 0 },
+    spec,
+    status,
+  } = deployment;
+  const container = containersOf(spec?.template.spec).find(one => {
+    const record = recordOf(deployment, one.name);
+    return record?.run === runId && record.image === one.image;
+  });
+  if (!container) {
+    return failed(
+      'DeployOverridden',
+      `Something else changed the image of ${name} during the rollout.`,
+      'If a GitOps tool manages the Deployment, have it ignore the image.',
+    );
+  }
+
+  const isCurrent = (status?.observedGeneration ?? 0) >= generation;
+  const stall = status?.conditions?.find(
+    ({ reason }) => reason === 'ProgressDeadlineExceeded',
+  );
+  if (isCurrent && stall) {
+    return failed(
+      'RolloutFailed',
+      `The rollout of ${name} has stalled: ${stall.message}`,
+      `See why its pods are not ready. To go back: kubectl rollout undo --namespace ${namespace} deployment/${name}`,
+    );
+  }
+  const left = isCurrent ? whatIsLeft(deployment) : 'it has not begun';
+  if (left) {
+    const message = `Waiting for the rollout of ${name}: ${left}.`;
+    return {
+      state: 'Running',
+      steps: [{ name: DEPLOY_STEP, state: 'Running', message }],
+      waiting: { reason: 'WaitingForRollout', message },
+      recheckInMs: POLL_MS,
+    };
+  }
+  const message = `The Deployment ${name} runs ${container.image} in ${container.name}.`;
+  return {
+    state: 'Succeeded',
+    steps: [{ name: DEPLOY_STEP, state: 'Succeeded', message }],
+  };
+}
+
+export const deployExecutor: Executor = {
+  kind: 'Deployment',
+  isShared: true,
+
+  async create(namespace, { metadata, context: { phase } }) {
+    const {
+      deployment: name,
+      container: wanted,
+      image,
+      commit,
+    } = phase.deploy!;
+    const deployment = await namespace.client.get<Deployment>(
+      resourceTypes.deployment,
+      namespace.key(name),
+    );
+    if (!deployment)
+      throw new WaitError(
+        'WaitingForDeployment',
+        `Waiting for the Deployment ${name} to be created.`,
+      );
+
+    if (!image)
+      throw new BuildError({
+        reason: 'NoImage',
+        message: 'The build reported no image to deploy.',
+        hint: 'Run the build again.',
+      });
+    const container = containerIn(deployment, wanted);
+    const deployed = recordOf(deployment, container.name)?.commit;
+    if (commit && deployed && isOlder(commit, deployed)) {
+      throw new PhaseSkipped(
+        `${name} was last given the newer commit ${deployed.commit.slice(0, 12)}, and is left as it is.`,
+      );
+    }
+
+    // The version that was read makes this fail, and the check repeat, if another run came between.
+    container.image = image;
+    const record = { run: metadata.labels![RUN_ID_LABEL], image, commit };
+    deployment.metadata.annotations = {
+      ...deployment.metadata.annotations,
+      ...annotationFor(container.name, record),
+    };
+    return namespace.client.update(resourceTypes.deployment, deployment);
+  },
+
+  async observe(namespace, { name, uid }, runId) {
+    const deployment = await namespace.client.get<Deployment>(
+      resourceTypes.deployment,
+      namespace.key(name),
+    );
+    return deployment?.metadata.uid === uid
+      ? observeRollout(deployment, runId)
+      : failed(
+          'DeploymentLost',
+          `The Deployment ${name} was deleted during the rollout.`,
+          'Create it again, and run the build again.',
+        );
+  },
+};
