@@ -20,6 +20,11 @@ backend:
   listen:
     host: 127.0.0.1
     port: ${SLIPWAY_PORT:-7007}
+  actions:
+    pluginSources: [slipway]
+  reading:
+    allow:
+      - host: ${SLIPWAY_FILES_HOST:-files.example.com}
   csp:
     upgrade-insecure-requests: false
   database:
@@ -48,12 +53,19 @@ integrations:
 
 catalog:
   rules:
-    - allow: [Component, Group, Location, User]
+    - allow: [Component, Group, Location, Template, User]
   locations:
     - type: file
       target: ../../catalog-info.yaml
     - type: file
       target: ../../examples/catalog-info.yaml
+
+scaffolder:
+  defaultEnvironment:
+    parameters:
+      registry: ${SLIPWAY_REGISTRY}
+      gitUrl: http://${SLIPWAY_GIT_HOST}
+      namespace: demo
 
 slipway:
   toolboxImage: ${SLIPWAY_TOOLBOX_IMAGE}

@@ -11,6 +11,10 @@ spec:
     - ./hello-driver/catalog-info.yaml
     - ./other-team/catalog-info.yaml
     - ./site-config/catalog-info.yaml
+    - ./templates/os-image/template.yaml
+    - ./templates/kernel-module/template.yaml
+    - ./templates/pipeline/template.yaml
+    - ./templates/container-image/template.yaml
 ---
 apiVersion: backstage.io/v1alpha1
 kind: User

@@ -2,6 +2,8 @@ export interface Config {
   slipway?: {
     /** The image that Slipway's own steps run in. Required once there is a cluster. */
     toolboxImage?: string;
+    /** Where the frontend's page is mounted, for links in notifications and tasks. Default: `/slipway`. */
+    pagePath?: string;
     /** For the AuroraBoot engine. Default: quay.io/kairos/auroraboot:v0.24.0. */
     auroraBootImage?: string;
     /** For every step. Default: Kubernetes's own. */

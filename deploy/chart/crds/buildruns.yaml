@@ -94,6 +94,11 @@ spec:
                   additionalProperties:
                     type: string
                     maxLength: 4096
+                resumes:
+                  description: A failed run of the same build, whose successful phases this one reuses.
+                  type: string
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 cancel:
                   description: Set it to stop the run. No other field can change.
                   type: boolean
@@ -104,6 +109,8 @@ spec:
                   message: target cannot change; start another run instead
                 - rule: "has(self.parameters) ? has(oldSelf.parameters) && self.parameters == oldSelf.parameters : !has(oldSelf.parameters)"
                   message: parameters cannot change; start another run instead
+                - rule: "has(self.resumes) ? has(oldSelf.resumes) && self.resumes == oldSelf.resumes : !has(oldSelf.resumes)"
+                  message: resumes cannot change; start another run instead
                 - rule: "!has(oldSelf.cancel) || !oldSelf.cancel || (has(self.cancel) && self.cancel)"
                   message: cancel cannot be taken back; start another run instead
             status:
@@ -157,6 +164,17 @@ spec:
                     type: string
                 inputHash:
                   type: string
+                plannedAs:
+                  description: The run whose name and number the steps see, if this one resumes it.
+                  type: object
+                  required:
+                    - name
+                    - number
+                  properties:
+                    name:
+                      type: string
+                    number:
+                      type: integer
                 inputs:
                   description: The immutable copies that the run mounts.
                   type: array
@@ -175,6 +193,8 @@ spec:
                       name:
                         type: string
                       copy:
+                        type: string
+                      digest:
                         type: string
                 volume:
                   description: The work volume's claim.
@@ -238,6 +258,9 @@ spec:
                             message:
                               description: What a step without a container did.
                               type: string
+                      reusedFrom:
+                        description: The id of the earlier run in which it succeeded.
+                        type: string
                       child:
                         description: The object that does the work, such as a Pod.
                         type: object

@@ -109,6 +109,7 @@
     - list
     - watch
     - create
+    - patch
     - delete
 - apiGroups:
     - ""

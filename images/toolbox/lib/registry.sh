@@ -45,9 +45,19 @@ run_skopeo() {
   return 1
 }
 
+was_refused() { grep -qiE 'unauthorized|denied|authentication required|invalid username|forbidden' <<<"$SKOPEO_ERROR"; }
+
+push_failed() {
+  ! was_refused || fail PushRefused "The registry refused the push of $1: $SKOPEO_ERROR" \
+    "Check that the build names a Secret for that registry, and that its user may push there."
+  fail PushFailed "Could not push $1: $SKOPEO_ERROR" 'Check that the registry is up.'
+}
+
 pull_failed() {
+  ! was_refused || fail PullRefused "The registry refused to give $1: $SKOPEO_ERROR" \
+    'Name a Secret that may pull it in imagePullSecrets. Some registries also refuse an image that does not exist.'
   fail ImagePullFailed "Could not pull $1: $SKOPEO_ERROR" \
-    'Check the name and tag. A private image needs imagePullSecrets.'
+    'Check the name and tag, and that pods can reach the registry.'
 }
 
 # pull_image REFERENCE LAYOUT: fetches it as LAYOUT:image, and sets PULLED_DIGEST.
@@ -68,9 +78,7 @@ pull_image() {
 # push_image LAYOUT REFERENCE [FLAG...]: pushes LAYOUT:image, and sets PUSHED_DIGEST.
 push_image() {
   say "Pushing $2"
-  run_skopeo copy --digestfile "$TOOL_CONFIG/digest" "${@:3}" "oci:$1:image" "docker://$2" ||
-    fail PushFailed "Could not push $2: $SKOPEO_ERROR" \
-      'Check that the registry is up, and that the credentials may push there.'
+  run_skopeo copy --digestfile "$TOOL_CONFIG/digest" "${@:3}" "oci:$1:image" "docker://$2" || push_failed "$2"
   PUSHED_DIGEST=$(<"$TOOL_CONFIG/digest")
   say "Pushed $PUSHED_DIGEST"
 }

@@ -10,6 +10,11 @@ exports.up = async function up(knex) {
     table.text('entity_ref').comment('In lower case');
     table.string('build_kind', 63).notNullable();
     table.string('build_name', 253).notNullable();
+    table.string('target', 64).notNullable().comment('A hash');
+    table.text('started_by');
+    table
+      .string('announced', 16)
+      .comment('The last state that an event was sent for');
     table.string('state', 16).notNullable();
     table.string('created_at', 32).notNullable().comment('ISO 8601, in UTC');
     table.text('trigger').comment('JSON; null if Slipway did not create it');
@@ -22,6 +27,12 @@ exports.up = async function up(knex) {
       'runs_by_build',
     );
     table.index(['logs_saved', 'cluster', 'namespace'], 'runs_open');
+  });
+
+  await knex.schema.createTable('run_tokens', table => {
+    table.string('hash', 64).primary();
+    table.string('expires_at', 32).notNullable().index();
+    table.text('grant').notNullable().comment('JSON');
   });
 
   await knex.schema.createTable('log_chunks', table => {
@@ -41,5 +52,6 @@ exports.up = async function up(knex) {
 /** @param {import('knex').Knex} knex */
 exports.down = async function down(knex) {
   await knex.schema.dropTable('log_chunks');
+  await knex.schema.dropTable('run_tokens');
   await knex.schema.dropTable('runs');
 };

@@ -2,13 +2,18 @@ import {
   coreServices,
   createBackendPlugin,
 } from '@backstage/backend-plugin-api';
+import { actionsRegistryServiceRef } from '@backstage/backend-plugin-api/alpha';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
+import { eventsServiceRef } from '@backstage/plugin-events-node';
+import { notificationService } from '@backstage/plugin-notifications-node';
 import { signalsServiceRef } from '@backstage/plugin-signals-node';
 import { slipwayPermissions } from '@slipway/backstage-plugin-slipway-common';
 import {
   buildKindsExtensionPoint,
   type BuildKind,
 } from '@slipway/backstage-plugin-slipway-node';
+import { registerActions } from './actions/registerActions';
+import { Announcer } from './announcements/Announcer';
 import { ChangeSignal } from './api/ChangeSignal';
 import { COOKIE_PATHS, createRouter } from './api/createRouter';
 import { Cluster } from './cluster/Cluster';
@@ -35,14 +40,17 @@ export const slipwayPlugin = createBackendPlugin({
 
     env.registerInit({
       deps: {
+        actions: actionsRegistryServiceRef,
         auditor: coreServices.auditor,
         auth: coreServices.auth,
         catalog: catalogServiceRef,
         database: coreServices.database,
+        events: eventsServiceRef,
         httpAuth: coreServices.httpAuth,
         httpRouter: coreServices.httpRouter,
         lifecycle: coreServices.lifecycle,
         logger: coreServices.logger,
+        notifications: notificationService,
         permissions: coreServices.permissions,
         permissionsRegistry: coreServices.permissionsRegistry,
         rootConfig: coreServices.rootConfig,
@@ -55,6 +63,11 @@ export const slipwayPlugin = createBackendPlugin({
         const stores = await openStores(deps.database);
         const registries = new Registries(settings.registries);
         const changes = new ChangeSignal(deps.signals, logger);
+        const announcer = new Announcer({
+          ...deps,
+          history: stores.runs,
+          pagePath: settings.pagePath,
+        });
         const shared = { settings, kinds, stores, registries, logger };
         const clusters = new Clusters(
           settings.clusters.map(
@@ -63,12 +76,17 @@ export const slipwayPlugin = createBackendPlugin({
                 ...shared,
                 config,
                 onChange: () => changes.notify(),
+                onRunChange(run, rules) {
+                  changes.notify();
+                  announcer.announce(run, rules);
+                },
               }),
           ),
         );
         if (clusters.all.length === 0) logger.warn(NO_CLUSTER);
 
         const service = createSlipwayService({ ...deps, ...shared, clusters });
+        registerActions(deps.actions, service);
         deps.permissionsRegistry.addPermissions(slipwayPermissions);
         const stop = new AbortController();
         httpRouter.use(

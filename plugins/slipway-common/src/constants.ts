@@ -22,3 +22,9 @@ export const PHASE_LABEL = 'slipway.dev/phase';
 
 /** The Signals channel. Its messages say only that something changed. */
 export const SIGNAL_CHANNEL = 'slipway:changed';
+
+/** The topic of run events on Backstage's event bus. */
+export const RUN_EVENT_TOPIC = 'slipway.runs';
+
+/** The request header that carries a run's token. */
+export const RUN_TOKEN_HEADER = 'Slipway-Run-Token';

@@ -3,6 +3,7 @@ import type {
   BuildTemplateSpec,
   Failure,
   InventorySpec,
+  KindForm,
   RegistrySpec,
   RunOutputs,
   RunPolicy,
@@ -24,6 +25,8 @@ export interface BuildKind<Spec extends BuildSpec = BuildSpec> {
   specSchema: z.ZodType<Spec>;
   /** The fields that `describe` adds to the status. */
   statusSchema?: z.ZodObject;
+  /** Default: the form starts empty, with the required fields. */
+  form?: KindForm;
   /** Its targets depend on the cluster's Nodes. */
   needsNodes?: boolean;
   /** Runs for one target publish to the same place, so each waits for the one before. */

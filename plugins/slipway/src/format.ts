@@ -3,19 +3,9 @@ import type {
   RunTarget,
   Trigger,
 } from '@slipway/backstage-plugin-slipway-common';
+import type { Translate } from './hooks/useT';
 
 const SIZE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
-
-const TRIGGERS: Record<Trigger['reason'], string> = {
-  Manual: 'Started by hand',
-  Created: 'Build created',
-  InputsChanged: 'Inputs changed',
-  NewTarget: 'New target',
-  SourceChanged: 'Source changed',
-  ImageVanished: 'Image vanished',
-  Scheduled: 'Schedule',
-  External: 'Outside the portal',
-};
 
 export function formatDuration(ms: number): string {
   const seconds = Math.max(0, Math.round(ms / 1000));
@@ -35,19 +25,30 @@ export function formatSize(bytes: number): string {
 }
 
 /** The architecture comes last, since it is what targets usually share. */
-export function formatTarget({ architecture, ...rest }: RunTarget): string {
-  const values = Object.values(rest).join(', ');
+export function formatTarget({
+  architecture,
+  revision,
+  ...rest
+}: RunTarget): string {
+  const values = [
+    ...Object.values(rest),
+    ...(revision ? [`@ ${revision}`] : []),
+  ].join(' ');
   return architecture ? `${values} (${architecture})` : values;
 }
 
-export function formatTrigger(trigger?: Trigger): string {
+export function formatTrigger(t: Translate, trigger?: Trigger): string {
   if (!trigger) return '';
   return trigger.by
     ? trigger.by.replace(/^user:(default\/)?/, '')
-    : TRIGGERS[trigger.reason];
+    : t(`trigger.${trigger.reason}`);
 }
 
-export function titleOf({ build, number, name }: Run): string {
+export function titleOf({
+  build,
+  number,
+  name,
+}: Pick<Run, 'build' | 'number' | 'name'>): string {
   return number ? `${build.name} #${number}` : name;
 }
 
@@ -63,4 +64,9 @@ export function messageOf(error: Error): string {
 export function mayPass(error: Error): boolean {
   const { statusCode } = error as { statusCode?: number };
   return statusCode === undefined || ![400, 403, 404].includes(statusCode);
+}
+
+/** Sending the same request twice, as after a lost answer, must start one run. */
+export function newIdempotencyKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
 }

@@ -4,16 +4,26 @@ import {
   createRoutableExtension,
 } from '@backstage/core-plugin-api';
 import { slipwayApiFactory } from './api';
-import { rootRouteRef, runRouteRef } from './routes';
+import {
+  createBuildRouteRef,
+  editRouteRef,
+  rootRouteRef,
+  runRouteRef,
+} from './routes';
 
 /** For Backstage's legacy frontend system. */
 export const slipwayPlugin = createPlugin({
   id: 'slipway',
   apis: [slipwayApiFactory],
-  routes: { root: rootRouteRef, run: runRouteRef },
+  routes: {
+    root: rootRouteRef,
+    run: runRouteRef,
+    edit: editRouteRef,
+    create: createBuildRouteRef,
+  },
 });
 
-/** The run and builders pages. The Builds tab links to them, so mount it too. */
+/** The overview, run, editor, builders and health pages. The Builds tab links to them, so mount it too. */
 export const SlipwayPage = slipwayPlugin.provide(
   createRoutableExtension({
     name: 'SlipwayPage',
@@ -29,6 +39,17 @@ export const EntitySlipwayContent = slipwayPlugin.provide(
     component: {
       lazy: () =>
         import('./components/builds/BuildsTab').then(m => m.BuildsTab),
+    },
+  }),
+);
+
+/** A card for an entity's overview, with the state of each of its builds. */
+export const EntitySlipwayCard = slipwayPlugin.provide(
+  createComponentExtension({
+    name: 'EntitySlipwayCard',
+    component: {
+      lazy: () =>
+        import('./components/overview/EntityCard').then(m => m.EntityCard),
     },
   }),
 );

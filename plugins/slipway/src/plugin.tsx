@@ -3,11 +3,19 @@ import {
   createFrontendPlugin,
   PageBlueprint,
 } from '@backstage/frontend-plugin-api';
-import { EntityContentBlueprint } from '@backstage/plugin-catalog-react/alpha';
+import {
+  EntityCardBlueprint,
+  EntityContentBlueprint,
+} from '@backstage/plugin-catalog-react/alpha';
 import BuildIcon from '@material-ui/icons/Build';
 import { slipwayApiFactory } from './api';
 import { isSlipwayAvailable } from './isSlipwayAvailable';
-import { rootRouteRef, runRouteRef } from './routes';
+import {
+  createBuildRouteRef,
+  editRouteRef,
+  rootRouteRef,
+  runRouteRef,
+} from './routes';
 
 const api = ApiBlueprint.make({
   params: defineParams => defineParams(slipwayApiFactory),
@@ -37,9 +45,25 @@ const buildsTab = EntityContentBlueprint.make({
   },
 });
 
+const card = EntityCardBlueprint.make({
+  name: 'builds',
+  params: {
+    filter: isSlipwayAvailable,
+    loader: () =>
+      import('./components/overview/EntityCard').then(({ EntityCard }) => (
+        <EntityCard />
+      )),
+  },
+});
+
 /** For Backstage's new frontend system. */
 export const frontendPlugin = createFrontendPlugin({
   pluginId: 'slipway',
-  routes: { root: rootRouteRef, run: runRouteRef },
-  extensions: [api, page, buildsTab],
+  routes: {
+    root: rootRouteRef,
+    run: runRouteRef,
+    edit: editRouteRef,
+    create: createBuildRouteRef,
+  },
+  extensions: [api, page, buildsTab, card],
 });

@@ -7,3 +7,15 @@ export const runRouteRef = createSubRouteRef({
   parent: rootRouteRef,
   path: '/runs/:id',
 });
+
+export const editRouteRef = createSubRouteRef({
+  id: 'slipway/edit',
+  parent: rootRouteRef,
+  path: '/builds/:cluster/:namespace/:kind/:name',
+});
+
+export const createBuildRouteRef = createSubRouteRef({
+  id: 'slipway/create',
+  parent: rootRouteRef,
+  path: '/new',
+});

@@ -13,6 +13,7 @@ export function addressesOf(network: string): {
   apiService: string;
   registry: string;
   git: string;
+  files: string;
   whole: string;
   services: string;
   pods: string;
@@ -24,6 +25,7 @@ export function addressesOf(network: string): {
     apiService: `${network}.1.1`,
     registry: `${network}.0.2:5000`,
     git: `${network}.0.1:8418`,
+    files: `${network}.0.1:8419`,
     whole: `${network}.0.0/16`,
     services: `${network}.1.0/24`,
     pods: `${network}.4.0/22`,

@@ -14,6 +14,7 @@ export function shellExports(cluster: ClusterState): string {
     KUBECACHEDIR: join(cluster.folder, 'kubectl-cache'),
     REGISTRY: addressesOf(cluster.network).registry,
     GIT_HOST: addressesOf(cluster.network).git,
+    FILES_HOST: addressesOf(cluster.network).files,
   };
   const lines = Object.entries(variables).map(
     ([name, value]) => `export ${name}=${shellQuote(value)}\n`,

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join, relative } from 'node:path';
 import { addressesOf } from '../cluster/network.ts';
 import { runningCluster } from '../cluster/state.ts';
@@ -7,6 +9,22 @@ import { serveGit } from '../git/serveGit.ts';
 import { checkoutRoot } from '../system/checkout.ts';
 import { messageOf, report } from '../system/report.ts';
 import { withRealHosts } from './readExamples.ts';
+
+function portOf(host: string): number {
+  return Number(host.split(':')[1]);
+}
+
+// On a port of its own, since Backstage would read the git host's through a provider's API.
+async function serveCatalogFiles(root: string, host: string): Promise<void> {
+  const server = createServer(({ url = '' }, response) => {
+    const isCatalogFile =
+      /^\/[a-z][-a-z0-9]*\/catalog-info\.yaml$/.test(url) &&
+      existsSync(join(root, url));
+    if (isCatalogFile) response.end(readFileSync(join(root, url)));
+    else response.writeHead(404).end();
+  });
+  await once(server.listen(portOf(host), host.split(':')[0]), 'listening');
+}
 
 // Makes a repository, in the given folder, of each example's `repo`, and serves them to the cluster's pods.
 async function main(root: string): Promise<void> {
@@ -29,8 +47,9 @@ async function main(root: string): Promise<void> {
   await serveGit({
     root,
     host: addresses.host,
-    port: Number(addresses.git.split(':')[1]),
+    port: portOf(addresses.git),
   });
+  await serveCatalogFiles(root, addresses.files);
 }
 
 main(process.argv[2]).catch(error => {

@@ -27,7 +27,7 @@ export async function serveGit({
   const server = createServer((request, response) => {
     const { method, url = '', headers } = request;
     const [, name] =
-      /^\/([a-z][-a-z]*)\.git\/(info\/refs\?service=)?git-upload-pack$/.exec(
+      /^\/([a-z][-a-z0-9]*)\.git\/(info\/refs\?service=)?git-upload-pack$/.exec(
         url,
       ) ?? [];
     if (login && headers.authorization !== login) {

@@ -3,7 +3,10 @@ import type {
   HttpAuthService,
   LoggerService,
 } from '@backstage/backend-plugin-api';
-import type { BuildRef } from '@slipway/backstage-plugin-slipway-common';
+import {
+  RUN_TOKEN_HEADER,
+  type BuildRef,
+} from '@slipway/backstage-plugin-slipway-common';
 import type { Request, Response, Router } from 'express';
 import PromiseRouter from 'express-promise-router';
 import { parseInput } from '../service/errors';
@@ -14,8 +17,10 @@ import {
   jsonOf,
   listBuildsSchema,
   listRunsSchema,
+  placementSchema,
   readBody,
   readLogSchema,
+  rerunSchema,
   signalOf,
   startRunsSchema,
   textOf,
@@ -57,7 +62,7 @@ export function createRouter({
       allow: ['user', 'service'],
       allowLimitedAccess: allowCookie,
     });
-    return { credentials, request };
+    return { credentials, request, runToken: request.header(RUN_TOKEN_HEADER) };
   }
 
   async function sendAttachment(
@@ -100,11 +105,10 @@ export function createRouter({
 
   router.put(BUILD, readBody, async (req, res) => {
     res.json(
-      await service.replaceBuild(
-        await originOf(req),
-        buildRefOf(req),
-        textOf(req),
-      ),
+      await service.replaceBuild(await originOf(req), buildRefOf(req), {
+        text: textOf(req),
+        dryRun: parseInput(createBuildsSchema, req.query).dryRun,
+      }),
     );
   });
 
@@ -136,6 +140,26 @@ export function createRouter({
 
   router.post(`${RUN}/cancel`, async (req, res) => {
     res.json(await service.cancelRun(await originOf(req), req.params.id));
+  });
+
+  router.post(`${RUN}/rerun`, readBody, async (req, res) => {
+    const request = {
+      ...parseInput(rerunSchema, jsonOf(req)),
+      idempotencyKey: req.header('Idempotency-Key') || undefined,
+    };
+    res
+      .status(201)
+      .json(await service.rerun(await originOf(req), req.params.id, request));
+  });
+
+  router.post(`${RUN}/token`, async (req, res) => {
+    res
+      .status(201)
+      .json(await service.createRunToken(await originOf(req), req.params.id));
+  });
+
+  router.get(`${RUN}/insight`, async (req, res) => {
+    res.json(await service.getInsight(await originOf(req), req.params.id));
   });
 
   router.get(`${RUN}/logs/:phase/:step`, async (req, res) => {
@@ -185,6 +209,26 @@ export function createRouter({
       res.end();
     }
   });
+
+  router.get('/v1/kinds', async (req, res) => {
+    res.json(await service.listKinds(await originOf(req)));
+  });
+
+  router.get('/v1/placement', async (req, res) => {
+    res.json(
+      await service.getPlacement(
+        await originOf(req),
+        parseInput(placementSchema, req.query),
+      ),
+    );
+  });
+
+  router.get(
+    '/v1/objects/:cluster/:namespace/:kind/:name',
+    async (req, res) => {
+      res.json(await service.getObject(await originOf(req), buildRefOf(req)));
+    },
+  );
 
   router.get('/v1/builders', async (req, res) => {
     res.json(await service.listBuilders(await originOf(req)));

@@ -47,11 +47,22 @@ export const listRunsSchema = z.object({
   ),
   buildKind: z.string().optional(),
   buildName: z.string().optional(),
+  mine: z.stringbool().optional(),
 });
 
 export const startRunsSchema = buildRunSpecSchema.pick({
   parameters: true,
   target: true,
+});
+
+export const rerunSchema = z.strictObject({
+  fromFailedPhase: z.boolean().optional(),
+});
+
+export const placementSchema = z.object({
+  entityRef: page.entityRef,
+  cluster: z.string().optional(),
+  namespace: z.string().optional(),
 });
 
 export const readLogSchema = z.object({

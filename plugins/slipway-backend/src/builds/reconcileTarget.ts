@@ -83,7 +83,7 @@ async function wantedFor(
   );
   return {
     inputHash: build.inputHash(target, digests),
-    policy: build.spec.runPolicy ?? build.kind.defaultRunPolicy(build.spec),
+    policy: build.runPolicy,
     plan,
     lookup,
   };

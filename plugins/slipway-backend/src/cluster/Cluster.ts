@@ -16,10 +16,15 @@ import {
 } from '@slipway/kube-runtime';
 import { Builders } from '../builders/Builders';
 import { BuildReconciler } from '../builds/BuildReconciler';
-import type { ClusterConfig, SlipwayConfig } from '../config/readConfig';
+import type {
+  ClusterConfig,
+  NamespaceConfig,
+  SlipwayConfig,
+} from '../config/readConfig';
 import type { Registries } from '../registry/Registries';
 import { RunReconciler } from '../runs/RunReconciler';
 import type { Stores } from '../store/openStores';
+import type { ObservedRun } from '../store/RunStore';
 import {
   buildTemplateKind,
   type SupportObject,
@@ -39,6 +44,7 @@ export interface ClusterOptions {
   logger: LoggerService;
   /** Called when something that the API shows may have changed. */
   onChange: () => void;
+  onRunChange: (run: ObservedRun, rules: NamespaceConfig) => void;
 }
 
 const SYNC_POLL_MS = 50;
@@ -160,7 +166,9 @@ export class Cluster {
       if (signal.aborted) return;
       await sleep(SYNC_POLL_MS, signal);
     }
-    const { stores, registries, onChange } = this.options;
+    const { stores, registries, onRunChange } = this.options;
+    const onChange = (run: ObservedRun): void =>
+      onRunChange(run, namespace.rules);
     const { events } = this;
     await Promise.all([
       new RunReconciler({ namespace, stores, events, onChange, signal }).run(),

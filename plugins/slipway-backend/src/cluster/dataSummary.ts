@@ -1,3 +1,4 @@
+import { ENTITY_ANNOTATION } from '@slipway/backstage-plugin-slipway-common';
 import { createHmac } from 'node:crypto';
 import type { KubeObject } from '@slipway/kube-runtime';
 
@@ -23,11 +24,19 @@ export function summariseData(
   object: DataObject,
 ): DataSummary {
   const { name, namespace, uid, resourceVersion, labels } = object.metadata;
+  const entity = object.metadata.annotations?.[ENTITY_ANNOTATION];
   // Whoever cannot read a Secret does not know its UID, so cannot test guesses against a hash.
   const salt = kind === 'Secret' ? uid! : '';
   const values = Object.entries({ ...object.data, ...object.binaryData });
   return {
-    metadata: { name, namespace, uid, resourceVersion, labels },
+    metadata: {
+      name,
+      namespace,
+      uid,
+      resourceVersion,
+      labels,
+      annotations: entity ? { [ENTITY_ANNOTATION]: entity } : undefined,
+    },
     digests: Object.fromEntries(
       values.map(([key, value]) => [
         key,

@@ -70,7 +70,11 @@ export function requiredRights(
         [kpackBuildType.plural],
         [...READ, 'create', 'delete'],
       ),
-      right('', ['persistentvolumeclaims'], [...READ, 'create', 'delete']),
+      right(
+        '',
+        ['persistentvolumeclaims'],
+        [...READ, 'create', 'patch', 'delete'],
+      ),
       right(
         '',
         ['configmaps', 'secrets'],

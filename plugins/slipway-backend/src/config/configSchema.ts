@@ -98,6 +98,10 @@ export const configSchema = z
         storageClassName: objectNameSchema.optional(),
       })
       .prefault({}),
+    pagePath: z
+      .string()
+      .regex(/^(\/[-\w]+)+$/, 'must be a path such as /slipway')
+      .default('/slipway'),
     maxTimeout: durationSchema.default('24h'),
     workers: count.default(16),
     registries: z

@@ -22,16 +22,31 @@ export function timedOut(timeout?: string): Failure {
   };
 }
 
+/** Set from the moment that a drain, a preemption or the node itself takes the pod away. */
+export function evictionOf({ status }: Pod): Failure | undefined {
+  const disruption = status?.conditions?.find(
+    ({ type, status: holds }) =>
+      type === 'DisruptionTarget' && holds === 'True',
+  );
+  if (status?.reason === 'Evicted') {
+    return {
+      reason: 'Evicted',
+      message: `The pod was evicted: ${status.message}`,
+      hint: 'Give the build the resources that it needs, and run it again.',
+    };
+  }
+  return (
+    disruption && {
+      reason: 'Evicted',
+      message: `The pod was evicted: ${disruption.message}`,
+      hint: 'Its node was drained, or a more important pod needed the room. Run the build again.',
+    }
+  );
+}
+
 /** Most telling first: an evicted or killed container reports only "Error, 137". */
 const FAILED_POD_CHECKS: Check[] = [
-  ({ status }) =>
-    status?.reason === 'Evicted'
-      ? {
-          reason: 'Evicted',
-          message: `The pod was evicted: ${status.message}`,
-          hint: 'Give the build the resources that it needs, and run it again.',
-        }
-      : undefined,
+  evictionOf,
   ({ status }) =>
     status?.reason === 'DeadlineExceeded' ? timedOut() : undefined,
   ({ metadata }) => (metadata.deletionTimestamp ? POD_LOST : undefined),
@@ -91,21 +106,31 @@ export interface Obstacle {
 
 const PULL_ERRORS =
   /^(ErrImagePull|ImagePullBackOff|InvalidImageName|ErrImageNeverPull)$/;
+const REFUSALS =
+  /unauthorized|authorization failed|access denied|forbidden|no basic auth/i;
+const PULL_REFUSED = {
+  reason: 'PullRefused',
+  hint: 'Name a Secret that may pull it in imagePullSecrets. Some registries also refuse an image that does not exist.',
+};
+const PULL_FAILED = {
+  reason: 'ImagePullFailed',
+  hint: 'Check the name and tag, and that nodes can reach the registry.',
+};
 const CREATE_ERRORS = /^CreateContainer(Config)?Error$/;
 const FINAL_ERRORS =
-  /InvalidImageName|NeverPull|not found|unauthorized|authorization failed|access denied|forbidden|no match for platform|no command specified/i;
+  /InvalidImageName|NeverPull|not found|no match for platform|no command specified/i;
 
 export function findObstacle(pod: Pod): Obstacle | undefined {
   let since = pod.status?.startTime ?? pod.metadata.creationTimestamp!;
   for (const { name, image, state } of statusesOf(pod)) {
     since = state?.terminated?.finishedAt ?? since;
     const { reason = '', message = reason } = state?.waiting ?? {};
-    const isFinal = FINAL_ERRORS.test(`${reason} ${message}`);
+    const isFinal =
+      FINAL_ERRORS.test(`${reason} ${message}`) || REFUSALS.test(message);
     if (PULL_ERRORS.test(reason)) {
       const failure = {
-        reason: 'ImagePullFailed',
+        ...(REFUSALS.test(message) ? PULL_REFUSED : PULL_FAILED),
         message: `The step ${name} cannot pull ${image}: ${message}`,
-        hint: 'Check the name and tag. A private image needs imagePullSecrets.',
         step: name,
       };
       return { failure, isFinal, since };

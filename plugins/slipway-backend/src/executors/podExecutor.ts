@@ -1,7 +1,12 @@
 import type { StepStatus } from '@slipway/backstage-plugin-slipway-common';
 import { resourceTypes, type Pod } from '@slipway/kube-runtime';
 import { createOrGet, findChild } from './children';
-import { diagnoseFailedPod, findObstacle, whyUnscheduled } from './diagnosis';
+import {
+  diagnoseFailedPod,
+  evictionOf,
+  findObstacle,
+  whyUnscheduled,
+} from './diagnosis';
 import type { Executor, Observation } from './Executor';
 import { maskReports } from './maskReports';
 import { containersOf, statusOfStep } from './podFacts';
@@ -38,6 +43,9 @@ function stateOfPod(pod: Pod, steps: StepStatus[]): Observation {
   if (pod.status?.phase === 'Succeeded') return { state: 'Succeeded', steps };
   if (pod.status?.phase === 'Failed')
     return { state: 'Failed', steps, failure: diagnoseFailedPod(pod) };
+  // It may be gone before it is seen to fail.
+  const eviction = pod.metadata.deletionTimestamp && evictionOf(pod);
+  if (eviction) return { state: 'Failed', steps, failure: eviction };
   const obstacle = findObstacle(pod);
   if (!obstacle)
     return { state: 'Running', steps, waiting: whyUnscheduled(pod) };

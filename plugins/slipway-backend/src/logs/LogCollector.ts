@@ -73,7 +73,7 @@ export class LogCollector {
     const tasks = this.tasksByRun.get(run.id) ?? new Map<string, Task>();
     this.tasksByRun.set(run.id, tasks);
     let areAllSaved = true;
-    for (const phase of run.phases) {
+    for (const phase of run.phases.filter(({ reusedFrom }) => !reusedFrom)) {
       const own = pods.filter(
         ({ metadata }) => metadata.labels?.[PHASE_LABEL] === phase.name,
       );

@@ -4,6 +4,7 @@ import {
   parameterVariable,
   type BuildSpec,
   type RunOutputs,
+  type RunPolicy,
   type RunTarget,
 } from '@slipway/backstage-plugin-slipway-common';
 import {
@@ -123,6 +124,10 @@ export class ParsedBuild {
     readonly spec: BuildSpec,
     private readonly findSupport: FindSupport,
   ) {}
+
+  get runPolicy(): RunPolicy {
+    return this.spec.runPolicy ?? this.kind.defaultRunPolicy(this.spec);
+  }
 
   targetsContext(): TargetsContext<BuildSpec> {
     const { name, spec, namespace, kind } = this;

@@ -93,3 +93,17 @@ export class Admission {
       .filter(({ status }) => status?.waiting?.reason === reason);
   }
 }
+
+/** Counted from 1. Any replica can tell it, from the runs' ages. */
+export function queuePosition(
+  namespace: BuildNamespace,
+  runId: string,
+): number | undefined {
+  const own = namespace.runById(runId);
+  if (own?.status?.waiting?.reason !== NO_SLOT) return undefined;
+  return namespace.runs
+    .byIndex('state', 'Queued')
+    .filter(
+      run => run.status?.waiting?.reason === NO_SLOT && byAge(run, own) <= 0,
+    ).length;
+}

@@ -38,8 +38,8 @@ export interface RunReconcilerOptions {
   namespace: BuildNamespace;
   stores: Stores;
   events: EventRecorder;
-  /** Called when history has changed. */
-  onChange: () => void;
+  /** Called when a run's history has changed. */
+  onChange: (run: ObservedRun) => void;
   signal: AbortSignal;
 }
 
@@ -200,7 +200,7 @@ export class RunReconciler {
   }
 
   private async record(run: ObservedRun): Promise<void> {
-    if (await this.options.stores.runs.save(run)) this.options.onChange();
+    if (await this.options.stores.runs.save(run)) this.options.onChange(run);
   }
 
   /** True once the logs of a finished run are complete. */

@@ -28,6 +28,7 @@ import {
 } from './runStatus';
 import { startPhase } from './startPhase';
 import { buildOf, startRun } from './startRun';
+import { hintFor } from './waitHints';
 
 export interface AdvanceContext {
   namespace: BuildNamespace;
@@ -76,7 +77,9 @@ function withinTimeout(
   const overdue = status.waiting && {
     ...failure,
     message: `${failure.message} ${status.waiting.message}`,
-    hint: 'See to what it waited for, and run the build again.',
+    hint:
+      hintFor(status.waiting) ??
+      'See to what it waited for, and run the build again.',
   };
   return { status: finish(live, 'Failed', overdue ?? failure) };
 }

@@ -95,8 +95,15 @@ export async function removeChildren(
     await client.delete(pod, metadata, { uid: metadata.uid });
   }
   const volume = run.status?.volume;
+  const isPassedOn = namespace
+    .runsNaming(run.spec.buildRef)
+    .some(other => other.status?.volume === volume && byAge(other, run) > 0);
   // Each new leader comes here for every old run, and must not write for each.
-  if (volume && (await client.get(claim, namespace.key(volume)))) {
+  if (
+    volume &&
+    !isPassedOn &&
+    (await client.get(claim, namespace.key(volume)))
+  ) {
     await client.delete(claim, namespace.key(volume));
   }
 }

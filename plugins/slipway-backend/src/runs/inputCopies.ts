@@ -5,6 +5,7 @@ import {
   type DataKind,
   type DataObject,
 } from '../cluster/dataSummary';
+import { hashOf } from '../cluster/names';
 import type { BuildRunObject } from '../cluster/resources';
 import { createOrGet } from '../executors/children';
 import {
@@ -54,7 +55,7 @@ export async function copyInputs(
       data: usedValues(reference, original.data),
       binaryData: usedValues(reference, original.binaryData),
     });
-    copies.push({ kind, name, copy });
+    copies.push({ kind, name, copy, digest: hashOf(content) });
   }
   return { copies, digests };
 }

@@ -18,7 +18,10 @@ import { createOrGet } from '../executors/children';
 import type { RunStore } from '../store/RunStore';
 import { observedRun } from './observedRun';
 
-export interface Launch extends Pick<BuildRunSpec, 'target' | 'parameters'> {
+export interface Launch extends Pick<
+  BuildRunSpec,
+  'target' | 'parameters' | 'resumes'
+> {
   build: BuildObject;
   trigger: Trigger;
   /** Launching twice with the same identity gives one run. */
@@ -28,6 +31,14 @@ export interface Launch extends Pick<BuildRunSpec, 'target' | 'parameters'> {
   annotations?: Record<string, string>;
 }
 
+export function runNameFor(
+  { metadata }: BuildObject,
+  target: Launch['target'],
+  identity: unknown,
+): string {
+  return nameFor(metadata.name, [metadata.uid, target, identity]);
+}
+
 export async function launchRun(
   namespace: BuildNamespace,
   store: RunStore,
@@ -35,21 +46,22 @@ export async function launchRun(
     build,
     target,
     parameters,
+    resumes,
     trigger,
     identity,
     annotations,
     name: given,
   }: Launch,
 ): Promise<{ run: BuildRunObject; record: RunRecord }> {
-  const { name, uid } = build.metadata;
+  const { name } = build.metadata;
   const wanted = {
     metadata: {
-      ...namespace.key(given ?? nameFor(name, [uid, target, identity])),
+      ...namespace.key(given ?? runNameFor(build, target, identity)),
       labels: { [BUILD_LABEL]: labelFor(name) },
       annotations,
       ownerReferences: ownedBy(build.kind, build.metadata),
     },
-    spec: { buildRef: refTo(build), target, parameters },
+    spec: { buildRef: refTo(build), target, parameters, resumes },
   };
   const run = (await createOrGet<KubeObject>(
     namespace,

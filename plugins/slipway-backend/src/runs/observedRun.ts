@@ -9,7 +9,9 @@ import type { BuildNamespace } from '../cluster/BuildNamespace';
 import type { BuildRunObject } from '../cluster/resources';
 import { isScheduled } from '../schedules/scheduledJobs';
 import type { ObservedRun } from '../store/RunStore';
+import { inputsOf } from './inputsOf';
 import { buildUidOf } from './runFacts';
+import { hintFor } from './waitHints';
 
 /** The full form of an entity reference. Undefined if it is not one. */
 export function normaliseEntityRef(
@@ -56,7 +58,11 @@ export function observedRun(
     startedAt: status.startedAt,
     finishedAt: status.finishedAt,
     phases: (status.phases ?? []).map(({ child: _, ...phase }) => phase),
-    waiting: status.waiting,
+    waiting: status.waiting && {
+      ...status.waiting,
+      hint: hintFor(status.waiting),
+    },
+    inputs: inputsOf(status),
     failure: status.failure,
     outputs: status.outputs ?? { images: [], files: [] },
   };

@@ -48,12 +48,20 @@ export function withSteps(
   return { ...phase, steps };
 }
 
+/** A phase that is run again reports again. */
+function lastOfEach<T>(items: T[], keyOf: (item: T) => string): T[] {
+  return [...new Map(items.map(item => [keyOf(item), item])).values()];
+}
+
 export function withOutputs(
   status: BuildRunStatus,
   reports: Array<Partial<RunOutputs>> = [],
 ): BuildRunStatus {
   const all = [status.outputs ?? {}, ...reports] as Array<Partial<RunOutputs>>;
-  const sources = all.flatMap(one => one.sources ?? []);
+  const sources = lastOfEach(
+    all.flatMap(one => one.sources ?? []),
+    one => one.reference,
+  );
   // A later phase that clones the same commit knows less of it.
   const commits = all
     .flatMap(one => one.commits ?? [])
@@ -64,8 +72,14 @@ export function withOutputs(
   const results = all.flatMap(one => one.results ?? []);
   const outputs = {
     commits: commits.length > 0 ? commits : undefined,
-    images: all.flatMap(one => one.images ?? []),
-    files: all.flatMap(one => one.files ?? []),
+    images: lastOfEach(
+      all.flatMap(one => one.images ?? []),
+      one => one.reference,
+    ),
+    files: lastOfEach(
+      all.flatMap(one => one.files ?? []),
+      one => one.name,
+    ),
     artifact: all.flatMap(one => one.artifact ?? []).at(-1),
     sources: sources.length > 0 ? sources : undefined,
     results: results.length > 0 ? results : undefined,

@@ -39,7 +39,8 @@ function requireOwned(
   kind: string,
   { metadata }: KubeObject,
 ): void {
-  if (metadata.ownerReferences?.[0]?.uid === run.metadata.uid) return;
+  if (metadata.ownerReferences?.some(({ uid }) => uid === run.metadata.uid))
+    return;
   throw new BuildError({
     reason: 'NameTaken',
     message: `The ${kind} ${metadata.name} exists, and is not this run's.`,
@@ -141,6 +142,7 @@ export async function startPhase(
     target,
     parameters,
     outputs,
+    ...run.status!.plannedAs,
   };
   const build = ParsedBuild.parse(
     namespace,

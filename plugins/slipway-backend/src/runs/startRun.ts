@@ -14,6 +14,7 @@ import { describeTarget, ParsedBuild } from '../planning/ParsedBuild';
 import { referencesOf, resolveReferences } from '../planning/references';
 import type { Admission } from './Admission';
 import { copyInputs } from './inputCopies';
+import { resumeRun } from './resumeRun';
 import { buildUidOf, childName } from './runFacts';
 import { pendingPhases } from './runStatus';
 
@@ -97,7 +98,7 @@ export async function startRun(
 
   const { copies, digests } = await copyInputs(namespace, run, references);
   const { uid, generation } = object.metadata;
-  return {
+  const status: BuildRunStatus = {
     state: 'Running',
     number,
     startedAt: now(),
@@ -111,4 +112,5 @@ export async function startRun(
     phases: pendingPhases(plan.phases),
     conditions: run.status?.conditions,
   };
+  return run.spec.resumes ? resumeRun(namespace, run, object, status) : status;
 }

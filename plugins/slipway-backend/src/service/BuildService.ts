@@ -20,9 +20,8 @@ import {
 import { entityOf, normaliseEntityRef } from '../runs/observedRun';
 import { runsOf, stateOf } from '../runs/runFacts';
 import type { RunStore } from '../store/RunStore';
-import { applyManifests, metadataFor } from './applyManifests';
+import { applyManifests } from './applyManifests';
 import type { Caller } from './Caller';
-import { checkBuild } from './checkBuild';
 import { NO_CLUSTER, type Clusters } from './Clusters';
 import { invalid } from './errors';
 import {
@@ -43,6 +42,16 @@ export function parseEntityInput(ref: string | undefined): string | undefined {
   throw invalid([
     { path: 'entityRef', message: 'must be such as component:default/name' },
   ]);
+}
+
+export async function requireEntity(
+  caller: Caller,
+  ref?: string,
+): Promise<Entity | undefined> {
+  const entity = ref ? await caller.entity(ref) : undefined;
+  if (ref && !entity)
+    throw new NotFoundError(`The catalog has no entity ${ref}.`);
+  return entity;
 }
 
 /** Reads a build from the cluster, since access is decided on it. */
@@ -184,7 +193,7 @@ export class BuildService {
       );
     }
     const entityRef = parseEntityInput(request.entityRef) ?? [...named][0];
-    const entity = await this.requireEntity(caller, entityRef);
+    const entity = await requireEntity(caller, entityRef);
     const wanted = manifests.find(({ metadata }) => metadata.namespace)
       ?.metadata.namespace;
     const namespace = placementOf(this.clusters, entity, wanted);
@@ -204,25 +213,29 @@ export class BuildService {
     return { ...applied, warnings: [...moved, ...applied.warnings] };
   }
 
-  async replace(caller: Caller, ref: BuildRef, text: string): Promise<Build> {
+  async replace(
+    caller: Caller,
+    ref: BuildRef,
+    { text, dryRun }: { text: string; dryRun: boolean },
+  ): Promise<Build & Omit<AppliedManifests, 'items'>> {
     const namespace = this.clusters.get(ref);
     const current = await requireBuild(namespace, ref);
     await caller.require('write', namespace.rules, entityOf(current));
     const documents = readDocuments(text).map(one =>
       asManifest(one, ref, current),
     );
-    const [manifest, ...others] = parseManifests(documents, this.kinds);
-    const { kind, metadata } = manifest;
+    const manifests = parseManifests(documents, this.kinds);
+    const builds = manifests.filter(isBuildManifest);
     if (
-      others.length > 0 ||
-      !isBuildManifest(manifest) ||
-      kind !== ref.kind ||
-      metadata.name !== ref.name
+      builds.length !== 1 ||
+      builds[0].kind !== ref.kind ||
+      builds[0].metadata.name !== ref.name
     ) {
       throw new InputError(
-        `The body must be the ${ref.kind} ${ref.name} alone.`,
+        `The body must hold the ${ref.kind} ${ref.name}, and no other build.`,
       );
     }
+    const [{ kind, metadata }] = builds;
     if (
       (metadata.resourceVersion ?? current.metadata.resourceVersion) !==
       current.metadata.resourceVersion
@@ -234,24 +247,14 @@ export class BuildService {
     const entityRef =
       parseEntityInput(metadata.annotations?.[ENTITY_ANNOTATION]) ??
       entityOf(current);
-    if (entityRef !== entityOf(current))
-      await this.requireEntity(caller, entityRef);
+    if (entityRef !== entityOf(current)) await requireEntity(caller, entityRef);
     const access = await caller.require('write', namespace.rules, entityRef);
-    await checkBuild(namespace, manifest);
-
-    const written = await namespace.client.update(
-      slipwayType(namespace.kinds.get(kind)!),
-      {
-        ...current,
-        metadata: {
-          ...current.metadata,
-          ...metadataFor({ namespace, entityRef }, metadata),
-        },
-        spec: manifest.spec,
-      },
+    const { items, ...checked } = await applyManifests(
+      { namespace, entityRef, access, current },
+      manifests,
+      { dryRun },
     );
-    namespace.builds.get(kind)!.remember(written);
-    return buildView(namespace, written, access);
+    return { ...(items.at(-1) as Build), ...checked };
   }
 
   /** Deleting a build removes its pods, so its runs are stopped and their logs saved first. */
@@ -289,15 +292,5 @@ export class BuildService {
     const access = await caller.access(namespace.rules, entityOf(object));
     const maySee = await caller.maySee(access, entityOf(object));
     return maySee ? buildView(namespace, object, access) : undefined;
-  }
-
-  private async requireEntity(
-    caller: Caller,
-    ref?: string,
-  ): Promise<Entity | undefined> {
-    const entity = ref ? await caller.entity(ref) : undefined;
-    if (ref && !entity)
-      throw new NotFoundError(`The catalog has no entity ${ref}.`);
-    return entity;
   }
 }

@@ -4,7 +4,7 @@ import type {
   PermissionsService,
   UserInfoService,
 } from '@backstage/backend-plugin-api';
-import type { Entity } from '@backstage/catalog-model';
+import { stringifyEntityRef, type Entity } from '@backstage/catalog-model';
 import { NotAllowedError } from '@backstage/errors';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import { AuthorizeResult } from '@backstage/plugin-permission-common';
@@ -17,6 +17,7 @@ import {
   type Verdict,
 } from '@slipway/backstage-plugin-slipway-common';
 import type { NamespaceConfig } from '../config/readConfig';
+import type { RunGrant } from '../store/RunTokenStore';
 
 export interface CallerServices {
   auth: AuthService;
@@ -28,7 +29,12 @@ export interface CallerServices {
 export type Action = keyof Access;
 type Rules = Pick<NamespaceConfig, 'name' | 'owners' | 'viewers'>;
 
+const MAX_OWNED = 5000;
 const ALLOWED: Verdict = { allowed: true };
+export const ONLY_ITS_RUN: Verdict = {
+  allowed: false,
+  reason: "A run's token only reads and cancels that run.",
+};
 const ACTIONS = {
   read: { permission: buildReadPermission, doing: 'read its builds and logs' },
   write: { permission: buildWritePermission, doing: 'change its builds' },
@@ -74,6 +80,15 @@ export class Caller {
     throw new NotAllowedError('Sign in first.');
   }
 
+  /** A run's token stands alone: it adds nothing to the rights of whoever shows it, nor they to it. */
+  static holding(
+    services: CallerServices,
+    credentials: BackstageCredentials,
+    grant: RunGrant,
+  ): Caller {
+    return new Caller(services, credentials, grant.by, [], grant);
+  }
+
   private readonly subjects: Set<string>;
   private readonly entities = new Map<string, Promise<Entity | undefined>>();
   private readonly permitted = new Map<string, Promise<Action[]>>();
@@ -83,16 +98,33 @@ export class Caller {
     private readonly credentials: BackstageCredentials,
     readonly name: string,
     groups: string[],
+    readonly grant?: RunGrant,
   ) {
-    this.subjects = new Set([name, ...groups].map(lowerCase));
+    this.subjects = new Set(grant ? [] : [name, ...groups].map(lowerCase));
   }
 
   /** Undefined if the catalog has no such entity, or does not show it to the caller. */
   entity(ref: string): Promise<Entity | undefined> {
     const { credentials, services } = this;
+    if (this.grant) return Promise.resolve(undefined);
     return cached(this.entities, ref, () =>
       services.catalog.getEntityByRef(ref, { credentials }),
     );
+  }
+
+  /** The references of the entities that the caller, or one of their groups, owns. */
+  async ownedEntities(): Promise<string[]> {
+    const { credentials, services, subjects } = this;
+    if (subjects.size === 0) return [];
+    const { items } = await services.catalog.getEntities(
+      {
+        filter: { 'relations.ownedBy': [...subjects] },
+        fields: ['kind', 'metadata.name', 'metadata.namespace'],
+        limit: MAX_OWNED,
+      },
+      { credentials },
+    );
+    return items.map(stringifyEntityRef);
   }
 
   isMember({ owners, viewers }: Rules): boolean {
@@ -100,7 +132,12 @@ export class Caller {
   }
 
   /** The namespace's rules hold under any permission policy; the entity's permissions come on top. */
-  async access(rules: Rules, entityRef: string | undefined): Promise<Access> {
+  async access(
+    rules: Rules,
+    entityRef: string | undefined,
+    runId?: string,
+  ): Promise<Access> {
+    if (runId && runId === this.grant?.runId) return this.grant.access;
     const permitted = this.isMember(rules)
       ? await this.permittedOn(entityRef)
       : [];
@@ -134,8 +171,9 @@ export class Caller {
     action: Action,
     rules: Rules,
     entityRef: string | undefined,
+    runId?: string,
   ): Promise<Access> {
-    const access = await this.access(rules, entityRef);
+    const access = await this.access(rules, entityRef, runId);
     const verdict = access[action];
     if (!verdict.allowed) throw new NotAllowedError(verdict.reason);
     return access;
@@ -146,6 +184,7 @@ export class Caller {
   }
 
   private byRules(rules: Rules, action: Action): Verdict {
+    if (this.grant) return ONLY_ITS_RUN;
     const isRead = action === 'read';
     if (isRead ? this.isMember(rules) : this.isAmong(rules.owners))
       return ALLOWED;

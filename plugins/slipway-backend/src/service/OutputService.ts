@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import { NotFoundError, ServiceUnavailableError } from '@backstage/errors';
 import {
   isFinished,
+  type LogLine,
   type LogPage,
   type RunRecord,
 } from '@slipway/backstage-plugin-slipway-common';
@@ -39,6 +40,19 @@ export class OutputService {
     key: StepKey,
     options: { cursor?: string; waitMs: number; signal: AbortSignal },
   ): Promise<LogPage> {
+    return this.logs.read(await this.locate(caller, key), options);
+  }
+
+  async tailLog(
+    caller: Caller,
+    key: StepKey,
+    count: number,
+  ): Promise<LogLine[]> {
+    return this.logs.tail(await this.locate(caller, key), count);
+  }
+
+  /** Where the log is stored: that of a reused phase is with the run that made it. */
+  private async locate(caller: Caller, key: StepKey): Promise<StepKey> {
     const { record } = await this.runs.authorise(caller, 'read', key.runId);
     const steps = record.phases.flatMap(phase =>
       phase.steps.map(step => `${phase.name}/${step.name}`),
@@ -50,7 +64,12 @@ export class OutputService {
         `The run has no step ${key.phase}/${key.step}. It has: ${steps.join(', ') || 'none'}.`,
       );
     }
-    return this.logs.read(key, options);
+    return {
+      ...key,
+      runId:
+        record.phases.find(({ name }) => name === key.phase)?.reusedFrom ??
+        key.runId,
+    };
   }
 
   async wholeLog(
@@ -135,7 +154,7 @@ export class OutputService {
       )) {
         yield `--- ${phase.name}/${step.name}: ${step.state} ---\n`;
         for await (const lines of this.logs.readAll({
-          runId: id,
+          runId: phase.reusedFrom ?? id,
           phase: phase.name,
           step: step.name,
         })) {

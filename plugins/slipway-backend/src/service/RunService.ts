@@ -1,107 +1,48 @@
-import { randomUUID } from 'node:crypto';
-import { ConflictError, NotFoundError } from '@backstage/errors';
 import {
+  ConflictError,
+  NotAllowedError,
+  NotFoundError,
+} from '@backstage/errors';
+import {
+  durationToMs,
   isFinished,
-  resolveParameters,
   type Access,
-  type BuildRef,
   type Page,
   type Run,
+  type RunInsight,
   type RunRecord,
-  type StartRunsRequest,
+  type RunToken,
 } from '@slipway/backstage-plugin-slipway-common';
-import {
-  BuildError,
-  type Target,
-} from '@slipway/backstage-plugin-slipway-node';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import { hashOf } from '../cluster/names';
 import { buildRunType } from '../cluster/resources';
-import { ParsedBuild } from '../planning/ParsedBuild';
-import { referencesOf, resolveReferences } from '../planning/references';
-import { isWaitError } from '../planning/WaitError';
-import { launchRun } from '../runs/launchRun';
-import { entityOf } from '../runs/observedRun';
-import type { RunFilter, RunStore } from '../store/RunStore';
-import { parseEntityInput, requireBuild } from './BuildService';
-import type { Action, Caller } from './Caller';
+import { queuePosition } from '../runs/Admission';
+import type { Stores } from '../store/openStores';
+import type { RunFilter, RunStore, StoredRun } from '../store/RunStore';
+import { parseEntityInput } from './BuildService';
+import { ONLY_ITS_RUN, type Action, type Caller } from './Caller';
 import type { Clusters } from './Clusters';
-import { invalid } from './errors';
+import { insightInto } from './insightInto';
 import { runView } from './views';
 
-export interface RunQuery extends Omit<RunFilter, 'namespaces'> {
+export interface RunQuery extends Omit<RunFilter, 'namespaces' | 'mine'> {
+  mine?: boolean;
   limit: number;
   cursor?: string;
 }
 
-/** Leaves out the targets that cannot be built, unless that is all of them. */
-function runnableTargets(
-  build: ParsedBuild,
-  request: StartRunsRequest,
-): Target[] {
-  const matching = build.targetsMatching(request.target);
-  const sound = matching.filter(({ problem }) => !problem);
-  if (sound.length === 0) throw new BuildError(matching[0].problem!);
-  const buildable = sound.filter(
-    ({ target }) =>
-      !build.kind.existingImage?.(build.planContext(build.sampleRun(target)))
-        ?.prebuilt,
-  );
-  return buildable.length > 0 ? buildable : sound;
-}
+const LAST_LINES = 10;
+const LAST_LINE_LENGTH = 500;
+// Time in the queue counts for a token, and not for a timeout.
+const QUEUE_ALLOWANCE_MS = 24 * 3_600_000;
 
 export class RunService {
+  private readonly history: RunStore;
+
   constructor(
     private readonly clusters: Clusters,
-    private readonly history: RunStore,
-  ) {}
-
-  async start(
-    caller: Caller,
-    ref: BuildRef,
-    request: StartRunsRequest & { idempotencyKey?: string },
-  ): Promise<Page<Run>> {
-    const namespace = this.clusters.get(ref);
-    const object = await requireBuild(namespace, ref);
-    const access = await caller.require(
-      'start',
-      namespace.rules,
-      entityOf(object),
-    );
-    const build = ParsedBuild.parse(namespace, ref, object.spec);
-    const { values: parameters, issues } = resolveParameters(
-      build.spec.parameters,
-      request.parameters,
-    );
-    if (issues.length > 0) throw invalid(issues);
-
-    const targets = runnableTargets(build, request);
-    for (const { target } of targets) {
-      try {
-        const plan = build.plan({ ...build.sampleRun(target), parameters });
-        await resolveReferences(referencesOf(plan, build.spec), (kind, name) =>
-          namespace.findData(kind, name),
-        );
-      } catch (error) {
-        // The run itself waits for what is missing, and says so.
-        if (!isWaitError(error)) throw error;
-      }
-    }
-
-    const identity = [caller.name, request.idempotencyKey ?? randomUUID()];
-    const trigger = { reason: 'Manual', by: caller.name } as const;
-    const items: Run[] = [];
-    for (const { target } of targets) {
-      const launch = { build: object, target, parameters, trigger, identity };
-      const { run, record } = await launchRun(namespace, this.history, launch);
-      if (hashOf(run.spec.parameters ?? {}) !== hashOf(parameters)) {
-        throw new ConflictError(
-          'This Idempotency-Key was already used with other parameters.',
-        );
-      }
-      items.push(runView(record, access));
-    }
-    return { items };
+    private readonly stores: Stores,
+  ) {
+    this.history = stores.runs;
   }
 
   /** A page can be short, since runs that the caller may not see are left out of it. */
@@ -115,8 +56,11 @@ export class RunService {
       : this.clusters.namespaces
           .filter(({ rules }) => caller.isMember(rules))
           .map(({ cluster, name }) => ({ cluster, namespace: name }));
+    const mine = filter.mine
+      ? { caller: caller.name, entityRefs: await caller.ownedEntities() }
+      : undefined;
     const page = await this.history.list(
-      { ...filter, entityRef, namespaces },
+      { ...filter, entityRef, namespaces, mine },
       { limit, cursor },
     );
     const views = await Promise.all(
@@ -129,7 +73,41 @@ export class RunService {
     const record = await this.history.get(id);
     const view = record && (await this.viewFor(caller, record));
     if (!view) throw new NotFoundError(`There is no run ${id}.`);
-    return view;
+    const { phase, step } = view.failure ?? {};
+    if (!view.failure || !phase || !step) return view;
+    const lines = await this.stores.logs.tail(
+      { runId: id, phase, step },
+      LAST_LINES,
+    );
+    return {
+      ...view,
+      failure: {
+        ...view.failure,
+        lastLines: lines.map(({ text }) => text.slice(-LAST_LINE_LENGTH)),
+      },
+    };
+  }
+
+  async insight(caller: Caller, id: string): Promise<RunInsight> {
+    if (caller.grant)
+      throw new NotAllowedError("A run's token does not read other runs.");
+    const { record } = await this.authorise(caller, 'read', id);
+    return insightInto(record, this.history);
+  }
+
+  async issueToken(caller: Caller, id: string): Promise<RunToken> {
+    if (caller.grant)
+      throw new NotAllowedError("A run's token cannot renew itself.");
+    const { namespace, access } = await this.authorise(caller, 'read', id);
+    const grant = {
+      runId: id,
+      by: caller.name,
+      access: { ...access, write: ONLY_ITS_RUN, start: ONLY_ITS_RUN },
+    };
+    return this.stores.tokens.issue(
+      grant,
+      durationToMs(namespace.settings.maxTimeout) + QUEUE_ALLOWANCE_MS,
+    );
   }
 
   async cancel(caller: Caller, id: string): Promise<Run> {
@@ -159,7 +137,7 @@ export class RunService {
     caller: Caller,
     action: Action,
     id: string,
-  ): Promise<{ record: RunRecord; namespace: BuildNamespace; access: Access }> {
+  ): Promise<{ record: StoredRun; namespace: BuildNamespace; access: Access }> {
     const record = await this.history.get(id);
     if (!record) throw new NotFoundError(`There is no run ${id}.`);
     const namespace = this.clusters.get(record);
@@ -167,6 +145,7 @@ export class RunService {
       action,
       namespace.rules,
       record.entityRef,
+      id,
     );
     return { record, namespace, access };
   }
@@ -175,13 +154,19 @@ export class RunService {
     caller: Caller,
     record: RunRecord,
   ): Promise<Run | undefined> {
-    const rules = this.clusters.find(record)?.rules ?? {
+    const namespace = this.clusters.find(record);
+    const rules = namespace?.rules ?? {
       name: record.namespace,
       owners: [],
       viewers: [],
     };
-    const access = await caller.access(rules, record.entityRef);
+    const access = await caller.access(rules, record.entityRef, record.id);
     const maySee = await caller.maySee(access, record.entityRef);
-    return maySee ? runView(record, access) : undefined;
+    if (!maySee) return undefined;
+    const isQueued = namespace && record.state === 'Queued';
+    return {
+      ...runView(record, access),
+      queuePosition: isQueued ? queuePosition(namespace, record.id) : undefined,
+    };
   }
 }

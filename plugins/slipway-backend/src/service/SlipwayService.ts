@@ -2,6 +2,7 @@ import type {
   AuditorService,
   BackstageCredentials,
 } from '@backstage/backend-plugin-api';
+import { NotAllowedError } from '@backstage/errors';
 import type { JsonObject } from '@backstage/types';
 import type {
   BuildRef,
@@ -15,9 +16,11 @@ import { BuildService } from './BuildService';
 import { Caller, type CallerServices } from './Caller';
 import { NO_CLUSTER, type Clusters } from './Clusters';
 import { toApiError } from './errors';
+import { FormService } from './FormService';
 import { listBuilders } from './listBuilders';
 import { OutputService } from './OutputService';
 import { RunService } from './RunService';
+import { RunStarter } from './RunStarter';
 
 export interface SlipwayServiceOptions extends CallerServices {
   auditor: AuditorService;
@@ -31,6 +34,7 @@ export interface SlipwayServiceOptions extends CallerServices {
 export interface Origin {
   credentials: BackstageCredentials;
   request?: Request;
+  runToken?: string;
 }
 
 type Operation<Args extends unknown[], Result> = (
@@ -48,18 +52,25 @@ const HEALTH_CACHE_MS = 2000;
 export function createSlipwayService(options: SlipwayServiceOptions) {
   const { auditor, clusters, kinds, stores, registries } = options;
   const builds = new BuildService(clusters, kinds, stores.runs);
-  const runs = new RunService(clusters, stores.runs);
+  const runs = new RunService(clusters, stores);
+  const starter = new RunStarter(clusters, runs, stores.runs);
+  const forms = new FormService(clusters, kinds);
   const outputs = new OutputService(runs, stores.logs, registries);
+
+  async function identify({ credentials, runToken }: Origin): Promise<Caller> {
+    if (!runToken) return Caller.identify(options, credentials);
+    const grant = await stores.tokens.find(runToken);
+    if (!grant)
+      throw new NotAllowedError("The run's token is wrong, or has expired.");
+    return Caller.holding(options, credentials, grant);
+  }
 
   function exposed<Args extends unknown[], Result>(
     operation: Operation<Args, Result>,
   ): Exposed<Args, Result> {
-    return async ({ credentials }, ...args) => {
+    return async (origin, ...args) => {
       try {
-        return await operation(
-          await Caller.identify(options, credentials),
-          ...args,
-        );
+        return await operation(await identify(origin), ...args);
       } catch (error) {
         throw toApiError(error);
       }
@@ -115,7 +126,18 @@ export function createSlipwayService(options: SlipwayServiceOptions) {
     ),
     replaceBuild: audited('build-replace', builds.replace.bind(builds), build),
     deleteBuild: audited('build-delete', builds.delete.bind(builds), build),
-    startRuns: audited('run-start', runs.start.bind(runs), build),
+    startRuns: audited('run-start', starter.start.bind(starter), build),
+    rerun: audited('run-rerun', starter.rerun.bind(starter), runId => ({
+      runId,
+    })),
+    createRunToken: audited('run-token', runs.issueToken.bind(runs), runId => ({
+      runId,
+    })),
+    getInsight: exposed(runs.insight.bind(runs)),
+    tailLog: exposed(outputs.tailLog.bind(outputs)),
+    listKinds: exposed(() => forms.listKinds()),
+    getPlacement: exposed(forms.placement.bind(forms)),
+    getObject: exposed(forms.getObject.bind(forms)),
     cancelRun: audited('run-cancel', runs.cancel.bind(runs), runId => ({
       runId,
     })),

@@ -4,6 +4,7 @@ import {
   SECRET_LABEL,
   type Access,
   type AppliedManifests,
+  type RunPreview,
 } from '@slipway/backstage-plugin-slipway-common';
 import type { KubeObject, ResourceType } from '@slipway/kube-runtime';
 import { dataType, type BuildNamespace } from '../cluster/BuildNamespace';
@@ -11,6 +12,7 @@ import {
   summariseData,
   type DataKind,
   type DataObject,
+  type DataSummary,
 } from '../cluster/dataSummary';
 import { slipwayType, type BuildObject } from '../cluster/resources';
 import type { FindData } from '../planning/references';
@@ -35,6 +37,8 @@ export interface Destination {
   namespace: BuildNamespace;
   entityRef?: string;
   access: Access;
+  /** The build that the manifests replace. */
+  current?: BuildObject;
 }
 
 interface Write {
@@ -45,7 +49,20 @@ interface Write {
 /** On an object other than a build that the API created, and so may update. */
 const MANAGED_LABEL = 'slipway.dev/created-by-api';
 
-export function metadataFor(
+export function isEditable(
+  kind: string,
+  object: KubeObject,
+  entityRef?: string,
+): boolean {
+  const { labels = {} } = object.metadata;
+  return (
+    labels[MANAGED_LABEL] === 'true' &&
+    entityOf(object) === entityRef &&
+    (kind !== 'Secret' || labels[SECRET_LABEL] === 'build')
+  );
+}
+
+function metadataFor(
   { namespace, entityRef }: Omit<Destination, 'access'>,
   { name, labels, annotations }: Manifest['metadata'],
 ): KubeObject['metadata'] {
@@ -78,13 +95,7 @@ async function dataWrite(
     type,
     namespace.key(metadata.name),
   );
-  const labels = existing?.metadata.labels ?? {};
-  const isOwn =
-    existing &&
-    labels[MANAGED_LABEL] === 'true' &&
-    entityOf(existing) === destination.entityRef &&
-    (!isSecret || labels[SECRET_LABEL] === 'build');
-  if (existing && !isOwn) {
+  if (existing && !isEditable(kind, existing, destination.entityRef)) {
     throw new ConflictError(
       `The ${kind} ${metadata.name} exists, and Slipway did not create it for this entity. Choose another name.`,
     );
@@ -111,15 +122,24 @@ async function buildWrite(
   destination: Destination,
   manifest: BuildManifest,
 ): Promise<Write> {
-  const { namespace } = destination;
-  const { kind, metadata } = manifest;
+  const { namespace, current } = destination;
+  const { kind, metadata, spec } = manifest;
+  const type = slipwayType(namespace.kinds.get(kind)!);
+  if (current) {
+    const edited: BuildObject = {
+      ...current,
+      metadata: { ...current.metadata, ...metadataFor(destination, metadata) },
+      spec,
+    };
+    return { type, object: edited };
+  }
   if (await namespace.readBuild({ kind, name: metadata.name })) {
     throw new ConflictError(
       `The ${kind} ${metadata.name} exists in ${namespace.name}. Replace it with PUT, or choose another name.`,
     );
   }
   return {
-    type: slipwayType(namespace.kinds.get(kind)!),
+    type,
     object: { ...manifest, metadata: metadataFor(destination, metadata) },
   };
 }
@@ -196,15 +216,22 @@ export async function applyManifests(
       ({ kind, metadata }) =>
         `${kind} ${metadata.name} names the namespace ${metadata.namespace}, and goes to ${namespace.name}.`,
     );
-  for (const build of builds)
-    warnings.push(
-      ...(await checkBuild(namespace, build, { findData, findSupport })),
-    );
+  const previews: RunPreview[] = [];
+  for (const build of builds) {
+    const checked = await checkBuild(namespace, build, {
+      findData,
+      findSupport,
+    });
+    warnings.push(...checked.warnings);
+    previews.push(...checked.previews);
+  }
 
   const written = dryRun ? tried : await sendAll(namespace, writes, false);
   const items = written.map(object => {
     const { cluster, name } = namespace;
     if (!dryRun) namespace.supports.own.get(object.kind!)?.remember(object);
+    if (!dryRun)
+      namespace.data[object.kind as DataKind]?.remember(object as DataSummary);
     const cache = namespace.builds.get(object.kind!);
     if (!cache)
       return {
@@ -216,5 +243,5 @@ export async function applyManifests(
     if (!dryRun) cache.remember(object as BuildObject);
     return buildView(namespace, object as BuildObject, access);
   });
-  return { items, warnings };
+  return { items, warnings, previews };
 }

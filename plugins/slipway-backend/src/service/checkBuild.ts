@@ -1,8 +1,13 @@
+import type {
+  AppliedManifests,
+  RunPreview,
+} from '@slipway/backstage-plugin-slipway-common';
 import {
   isBuildError,
   type Target,
 } from '@slipway/backstage-plugin-slipway-node';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
+import { UNKNOWN_COMMIT } from '../kinds/gitSteps';
 import { checkSpec } from '../planning/checkPlan';
 import { NO_TARGETS, ParsedBuild } from '../planning/ParsedBuild';
 import { POLICY_DENIED } from '../planning/policyDenied';
@@ -27,11 +32,13 @@ export async function checkBuild(
     findData = namespace.findData.bind(namespace),
     findSupport,
   }: { findData?: FindData; findSupport?: FindSupport } = {},
-): Promise<string[]> {
+): Promise<Omit<AppliedManifests, 'items'>> {
   const build = ParsedBuild.parse(namespace, { kind, name }, spec, findSupport);
   checkSpec(build.spec, namespace);
   const targets = build.targets();
   const warnings = new Set(targets.length === 0 ? [NO_TARGETS.message] : []);
+
+  const previews: RunPreview[] = [];
 
   async function checkTarget({ target, problem }: Target): Promise<void> {
     if (problem) {
@@ -40,7 +47,23 @@ export async function checkBuild(
     }
     const sample = build.sampleRun(target);
     if (build.kind.existingImage?.(build.planContext(sample))?.prebuilt) return;
-    const references = referencesOf(build.plan(sample), build.spec);
+    const plan = build.plan(sample);
+    const references = referencesOf(plan, build.spec);
+    previews.push({
+      build: { kind, name },
+      target,
+      runPolicy: build.runPolicy,
+      phases: plan.phases.map(phase => ({
+        name: phase.name,
+        steps: phase.steps.map(step => ({
+          name: step.name,
+          image: step.image,
+        })),
+      })),
+      pushes: (plan.pushes ?? []).map(image =>
+        image.replaceAll(UNKNOWN_COMMIT, '${GIT_COMMIT}'),
+      ),
+    });
     await tryCronJob(namespace, build);
     await resolveReferences(references, findData).catch(error => {
       if (!isBuildError(error) || error.failure.reason === POLICY_DENIED)
@@ -55,5 +78,8 @@ export async function checkBuild(
       warnings.add(error.message);
     });
   }
-  return [...warnings].map(warning => `${kind} ${name}: ${warning}`);
+  return {
+    previews,
+    warnings: [...warnings].map(warning => `${kind} ${name}: ${warning}`),
+  };
 }

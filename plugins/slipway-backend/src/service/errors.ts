@@ -19,6 +19,7 @@ import {
 import type { z } from 'zod';
 import { POLICY_DENIED } from '../planning/policyDenied';
 import { isWaitError } from '../planning/WaitError';
+import { CANNOT_RESUME } from '../runs/resumeRun';
 
 /** A 400 whose body lists each wrong field as `error.issues`. */
 export function invalid(issues: FieldIssue[]): InputError {
@@ -59,7 +60,10 @@ function fromKubeError(error: KubeError): Error {
 export function toApiError(error: unknown): Error {
   if (isBuildError(error)) {
     const { reason, message, hint } = error.failure;
-    const ApiError = reason === POLICY_DENIED ? NotAllowedError : InputError;
+    const ApiError =
+      { [POLICY_DENIED]: NotAllowedError, [CANNOT_RESUME]: ConflictError }[
+        reason
+      ] ?? InputError;
     return new ApiError(`${message} ${hint}`);
   }
   if (isKubeError(error)) return fromKubeError(error);

@@ -3,11 +3,13 @@ import type {
   Build,
   BuildStatus,
   Run,
-  RunRecord,
 } from '@slipway/backstage-plugin-slipway-common';
+import type { ObjectMeta } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import type { BuildObject } from '../cluster/resources';
 import { entityOf } from '../runs/observedRun';
+import type { StoredRun } from '../store/RunStore';
+import { withoutReserved } from './manifests';
 
 /** Only names, states and times, for someone who may not read the build. */
 function outlineOf({ phase, lastRun, conditions }: BuildStatus): BuildStatus {
@@ -16,6 +18,22 @@ function outlineOf({ phase, lastRun, conditions }: BuildStatus): BuildStatus {
     lastRun,
     conditions: conditions?.map(one => ({ ...one, message: '' })),
   };
+}
+
+/** Flux and Argo CD come first, since either may drive Helm. */
+function managerOf({ labels, annotations }: ObjectMeta): Build['managedBy'] {
+  const keys = Object.keys({ ...labels, ...annotations });
+  if (
+    keys.some(key => /^(kustomize|helm)\.toolkit\.fluxcd\.io\/name$/.test(key))
+  )
+    return 'Flux';
+  if (
+    keys.some(key => /^argocd\.argoproj\.io\/(tracking-id|instance)$/.test(key))
+  )
+    return 'Argo CD';
+  return labels?.['app.kubernetes.io/managed-by'] === 'Helm'
+    ? 'Helm'
+    : undefined;
 }
 
 export function buildView(
@@ -34,11 +52,22 @@ export function buildView(
     access,
   };
   return access.read.allowed
-    ? { ...build, resourceVersion: metadata.resourceVersion, spec, status }
+    ? {
+        ...build,
+        resourceVersion: metadata.resourceVersion,
+        labels: withoutReserved(metadata.labels),
+        annotations: withoutReserved(metadata.annotations),
+        managedBy: managerOf(metadata),
+        spec,
+        status,
+      }
     : { ...build, status: outlineOf(status) };
 }
 
-export function runView(record: RunRecord, access: Access): Run {
+export function runView(
+  { inputs: _inputs, ...record }: StoredRun,
+  access: Access,
+): Run {
   if (access.read.allowed) return { ...record, access };
   const { id, name, number, cluster, namespace, entityRef, build, state } =
     record;

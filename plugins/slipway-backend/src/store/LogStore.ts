@@ -108,6 +108,20 @@ export class LogStore {
     }
   }
 
+  /** The last few lines stored so far. */
+  async tail(key: StepKey, count: number): Promise<LogLine[]> {
+    const { lineCount } = await this.end(key);
+    const rows = await this.chunks(key)
+      .whereRaw('first_line + line_count > ?', [lineCount - count])
+      .orderBy('first_line', 'desc')
+      .limit(count + 1)
+      .select('lines');
+    return rows
+      .reverse()
+      .flatMap((row): LogLine[] => JSON.parse(row.lines))
+      .slice(-count);
+  }
+
   /** Every line stored so far, in bounded batches. */
   async *readAll(key: StepKey): AsyncIterable<LogLine[]> {
     const { lineCount } = await this.end(key);

@@ -7,9 +7,16 @@ import {
   type Trigger,
 } from '@slipway/backstage-plugin-slipway-common';
 import type { Knex } from 'knex';
+import { hashOf } from '../cluster/names';
+import { withoutRevision } from '../runs/runFacts';
 
 /** A run as the cluster shows it. Only Slipway's own record says who started it. */
-export type ObservedRun = Omit<RunRecord, 'trigger'>;
+export type ObservedRun = Omit<StoredRun, 'trigger'>;
+
+export interface StoredRun extends RunRecord {
+  /** What it was built from, by path, to compare runs by. */
+  inputs?: Record<string, string>;
+}
 
 export interface NamespaceRef {
   cluster: string;
@@ -23,6 +30,8 @@ export interface RunFilter {
   buildName?: string;
   /** Only runs in one of these. */
   namespaces?: NamespaceRef[];
+  /** Only runs that this caller started, or of those entities. */
+  mine?: { caller: string; entityRefs: string[] };
 }
 
 interface RunRow {
@@ -33,6 +42,9 @@ interface RunRow {
   entity_ref: string | null;
   build_kind: string;
   build_name: string;
+  target: string;
+  started_by: string | null;
+  announced: RunState | null;
   state: RunState;
   created_at: string;
   trigger: string | null;
@@ -44,7 +56,7 @@ const CURSOR = /^([0-9T:.Z-]{1,32})_(\d{1,15})$/;
 
 function toRow(
   run: ObservedRun,
-): Omit<RunRow, 'seq' | 'trigger' | 'logs_saved'> {
+): Omit<RunRow, 'seq' | 'trigger' | 'started_by' | 'announced' | 'logs_saved'> {
   return {
     id: run.id,
     cluster: run.cluster,
@@ -52,13 +64,14 @@ function toRow(
     entity_ref: run.entityRef?.toLocaleLowerCase('en-US') ?? null,
     build_kind: run.build.kind,
     build_name: run.build.name,
+    target: hashOf(withoutRevision(run.target)),
     state: run.state,
     created_at: run.createdAt,
     record: JSON.stringify(run),
   };
 }
 
-function toRecord({ record, trigger }: RunRow): RunRecord {
+function toRecord({ record, trigger }: RunRow): StoredRun {
   return {
     ...JSON.parse(record),
     trigger: trigger ? JSON.parse(trigger) : { reason: 'External' },
@@ -73,7 +86,9 @@ export class RunStore {
   async recordCreated(run: ObservedRun, reason: Trigger): Promise<RunRecord> {
     const trigger = JSON.stringify(reason);
     await this.runs().insert(toRow(run)).onConflict('id').ignore();
-    await this.runs().where({ id: run.id, trigger: null }).update({ trigger });
+    await this.runs()
+      .where({ id: run.id, trigger: null })
+      .update({ trigger, started_by: reason.by ?? null });
     return (await this.get(run.id))!;
   }
 
@@ -101,7 +116,7 @@ export class RunStore {
     return true;
   }
 
-  async get(id: string): Promise<RunRecord | undefined> {
+  async get(id: string): Promise<StoredRun | undefined> {
     const row = await this.runs().where({ id }).first();
     return row && toRecord(row);
   }
@@ -128,6 +143,39 @@ export class RunStore {
     };
   }
 
+  /** Earlier runs of the same target, newest first. */
+  async listBefore(
+    run: RunRecord,
+    states: RunState[],
+    limit: number,
+  ): Promise<StoredRun[]> {
+    const { cluster, namespace, build_kind, build_name, target, entity_ref } =
+      toRow(run);
+    const own = await this.runs().where({ id: run.id }).first('seq');
+    const rows = await this.runs()
+      .where({ cluster, namespace, build_kind, build_name, target, entity_ref })
+      .whereIn('state', states)
+      .whereRaw('(created_at, seq) < (?, ?)', [
+        run.createdAt,
+        Number(own?.seq ?? 0),
+      ])
+      .orderBy('created_at', 'desc')
+      .orderBy('seq', 'desc')
+      .limit(limit);
+    return rows.map(toRecord);
+  }
+
+  /** True for only one caller, and once for each state. */
+  async claimAnnouncement(id: string, state: RunState): Promise<boolean> {
+    const changed = await this.runs()
+      .where({ id })
+      .where(unannounced =>
+        unannounced.whereNull('announced').orWhereNot({ announced: state }),
+      )
+      .update({ announced: state });
+    return changed > 0;
+  }
+
   /** Runs that have not finished, or whose logs are not yet saved. */
   async listOpenIds(namespace: NamespaceRef): Promise<string[]> {
     return this.runs()
@@ -146,7 +194,8 @@ export class RunStore {
   }
 
   private matching(filter: RunFilter): Knex.QueryBuilder {
-    const { entityRef, states, buildKind, buildName, namespaces } = filter;
+    const { entityRef, states, buildKind, buildName, namespaces, mine } =
+      filter;
     const query = this.runs();
     if (entityRef) {
       query.where('entity_ref', entityRef.toLocaleLowerCase('en-US'));
@@ -154,6 +203,12 @@ export class RunStore {
     if (states) query.whereIn('state', states);
     if (buildKind) query.where('build_kind', buildKind);
     if (buildName) query.where('build_name', buildName);
+    if (mine)
+      query.where(own =>
+        own
+          .where('started_by', mine.caller)
+          .orWhereIn('entity_ref', mine.entityRefs),
+      );
     if (namespaces) {
       query.where(anyOf => {
         anyOf.whereRaw('1 = 0');

@@ -4,10 +4,12 @@ import {
 } from '@backstage/backend-plugin-api';
 import { LogStore } from './LogStore';
 import { RunStore } from './RunStore';
+import { RunTokenStore } from './RunTokenStore';
 
 export interface Stores {
   runs: RunStore;
   logs: LogStore;
+  tokens: RunTokenStore;
 }
 
 export async function openStores(database: DatabaseService): Promise<Stores> {
@@ -25,5 +27,9 @@ export async function openStores(database: DatabaseService): Promise<Stores> {
       ),
     });
   }
-  return { runs: new RunStore(db), logs: new LogStore(db) };
+  return {
+    runs: new RunStore(db),
+    logs: new LogStore(db),
+    tokens: new RunTokenStore(db),
+  };
 }

@@ -7,9 +7,13 @@ import type {
   BuildList,
   BuildRef,
   Health,
+  KindInfo,
   LogPage,
   Page,
+  Placement,
   Run,
+  RunInsight,
+  RunToken,
   StartRunsRequest,
 } from './types';
 
@@ -29,6 +33,8 @@ export interface RunsQuery extends ListQuery {
   state?: RunState[];
   buildKind?: string;
   buildName?: string;
+  /** Only those that the caller started, or of entities that they own. */
+  mine?: boolean;
 }
 
 export interface LogQuery {
@@ -46,6 +52,10 @@ interface Call extends Pick<
   'method' | 'headers' | 'body' | 'signal'
 > {
   query?: object;
+}
+
+function keyHeader(key?: string): Record<string, string> {
+  return key ? { 'Idempotency-Key': key } : {};
 }
 
 function buildPath({ cluster, namespace, kind, name }: BuildRef): string[] {
@@ -80,6 +90,37 @@ export class SlipwayClient {
     });
   }
 
+  /** Takes the build's manifest, with any objects that it names. */
+  editBuild(
+    ref: BuildRef,
+    manifests: string,
+    query: { dryRun?: boolean } = {},
+  ): Promise<Build & Omit<AppliedManifests, 'items'>> {
+    return this.json(buildPath(ref), { method: 'PUT', query, body: manifests });
+  }
+
+  listKinds(): Promise<Page<KindInfo>> {
+    return this.json(['kinds']);
+  }
+
+  getPlacement(query: {
+    entityRef?: string;
+    cluster?: string;
+    namespace?: string;
+  }): Promise<Placement> {
+    return this.json(['placement'], { query });
+  }
+
+  /** The manifest of an editable ConfigMap, Inventory, BuildTemplate or Registry. */
+  getObject({
+    cluster,
+    namespace,
+    kind,
+    name,
+  }: BuildRef): Promise<Record<string, unknown>> {
+    return this.json(['objects', cluster, namespace, kind, name]);
+  }
+
   async deleteBuild(ref: BuildRef): Promise<void> {
     await this.send(buildPath(ref), { method: 'DELETE' });
   }
@@ -93,7 +134,7 @@ export class SlipwayClient {
   ): Promise<Page<Run>> {
     return this.json([...buildPath(ref), 'runs'], {
       method: 'POST',
-      headers: idempotencyKey ? { 'Idempotency-Key': idempotencyKey } : {},
+      headers: keyHeader(idempotencyKey),
       body: JSON.stringify(request),
     });
   }
@@ -108,6 +149,28 @@ export class SlipwayClient {
 
   cancelRun(id: string): Promise<Run> {
     return this.json(['runs', id, 'cancel'], { method: 'POST' });
+  }
+
+  rerun(
+    id: string,
+    {
+      idempotencyKey,
+      ...request
+    }: { fromFailedPhase?: boolean; idempotencyKey?: string } = {},
+  ): Promise<Run> {
+    return this.json(['runs', id, 'rerun'], {
+      method: 'POST',
+      headers: keyHeader(idempotencyKey),
+      body: JSON.stringify(request),
+    });
+  }
+
+  getInsight(id: string): Promise<RunInsight> {
+    return this.json(['runs', id, 'insight']);
+  }
+
+  createRunToken(id: string): Promise<RunToken> {
+    return this.json(['runs', id, 'token'], { method: 'POST' });
   }
 
   readLog({

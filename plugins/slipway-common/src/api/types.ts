@@ -1,3 +1,4 @@
+import type { RunPolicy } from '../schemas';
 import type { BuildSpec, BuildStatus } from '../schemas/build';
 import type {
   Failure,
@@ -37,6 +38,10 @@ export interface Build extends BuildRef {
   createdAt?: string;
   /** Send it back as `metadata.resourceVersion` when replacing the build. */
   resourceVersion?: string;
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
+  /** The tool that applied it, and would undo an edit. */
+  managedBy?: 'Flux' | 'Argo CD' | 'Helm';
   spec?: BuildSpec & Record<string, unknown>;
   status: BuildStatus & Record<string, unknown>;
   access: Access;
@@ -47,17 +52,31 @@ export interface BuildList extends Page<Build> {
   warnings: string[];
 }
 
+/** What a run of one target would do, with default parameters. */
+export interface RunPreview {
+  build: { kind: string; name: string };
+  target: RunTarget;
+  runPolicy: RunPolicy;
+  phases: Array<{
+    name: string;
+    steps: Array<{ name: string; image?: string }>;
+  }>;
+  pushes: string[];
+}
+
 /** What `POST /builds` wrote, or on a dry run would write. */
 export interface AppliedManifests {
   /** ConfigMaps and Secrets have no `spec`. */
   items: Array<BuildRef & Partial<Build>>;
   warnings: string[];
+  previews: RunPreview[];
 }
 
 export interface Trigger {
   /** `External` is a BuildRun that was made by hand, as with kubectl. */
   reason:
     | 'Manual'
+    | 'Rerun'
     | 'Created'
     | 'InputsChanged'
     | 'NewTarget'
@@ -67,7 +86,7 @@ export interface Trigger {
     | 'External';
   /** Which source moved, or which image vanished. */
   message?: string;
-  /** The user or service that asked for a `Manual` run. */
+  /** The user or service that asked for a `Manual` run or a `Rerun`. */
   by?: string;
 }
 
@@ -92,8 +111,9 @@ export interface RunRecord {
   startedAt?: string;
   finishedAt?: string;
   phases: RunPhase[];
-  waiting?: Waiting;
-  failure?: Failure;
+  waiting?: Waiting & { hint?: string };
+  /** Only a single run's answer has `lastLines`, from the failed step's log. */
+  failure?: Failure & { lastLines?: string[] };
   outputs: RunOutputs;
 }
 
@@ -106,6 +126,71 @@ export interface Run extends Omit<
   parameters?: Record<string, string>;
   outputs?: RunOutputs;
   access: Access;
+  /** Counted from 1, while it waits for a slot. */
+  queuePosition?: number;
+}
+
+/** What earlier runs of the same target say of a run. */
+export interface RunInsight {
+  /** The median duration of the last successful ones. */
+  typicalMs?: number;
+  lastSuccess?: Pick<RunRecord, 'id' | 'name' | 'number'>;
+  /** Since that run. A long or secret value is given as a hash that begins with `#`. */
+  changes: Array<{ path: string; before?: string; after?: string }>;
+}
+
+/** Lets any signed-in caller read and cancel one run, as far as its issuer could. */
+export interface RunToken {
+  token: string;
+  expiresAt: string;
+}
+
+/** The payload of the events with the topic `slipway.runs`: one each time a run's state changes. */
+export type RunEvent = Pick<
+  RunRecord,
+  | 'id'
+  | 'name'
+  | 'number'
+  | 'cluster'
+  | 'namespace'
+  | 'entityRef'
+  | 'build'
+  | 'state'
+>;
+
+export interface KindForm {
+  /** The fields to show first, as dotted paths without list indexes. */
+  common: string[];
+  /** The spec that a new one starts with. */
+  starter: Record<string, unknown>;
+}
+
+export interface KindInfo extends KindForm {
+  kind: string;
+  description: string;
+  /** False for a kind that builds only name. */
+  isBuild: boolean;
+  /** The JSON Schema of its spec. */
+  schema: Record<string, unknown>;
+}
+
+export interface Choice {
+  name: string;
+  /** Of a Secret or ConfigMap. */
+  keys?: string[];
+  /** The API made it for this entity, and so may replace it. */
+  editable?: boolean;
+}
+
+/** Where an entity's builds go, and what they can name there. */
+export interface Placement {
+  cluster: string;
+  namespace: string;
+  access: Access;
+  /** The rest is empty without `access.write`. */
+  registries: string[];
+  /** By kind. */
+  choices: Record<string, Choice[]>;
 }
 
 export interface StartRunsRequest {

@@ -3,10 +3,10 @@ import { durationToMs } from '../duration';
 import { outputsSchema, runStateSchema } from './buildRun';
 import {
   conditionSchema,
+  dockerConfigRefSchema,
   durationSchema,
   LIST_KEYED_BY_NAME,
-  localRefSchema,
-  objectNameSchema,
+  nameOf,
   quantitySchema,
   stringMapSchema,
   timestampSchema,
@@ -81,13 +81,13 @@ export const buildSpecSchema = z.strictObject({
     .max(50)
     .optional()
     .describe('Taints that the pods tolerate.'),
-  serviceAccountName: objectNameSchema
+  serviceAccountName: nameOf('ServiceAccount')
     .optional()
     .describe(
       "A service account that the namespace's rules list. Without one, no token is mounted.",
     ),
   imagePullSecrets: z
-    .array(localRefSchema)
+    .array(dockerConfigRefSchema)
     .max(10)
     .optional()
     .describe('Docker config Secrets for pulling images.'),

@@ -70,6 +70,10 @@ export type StepStatus = z.infer<typeof stepStatusSchema>;
 const phaseStatusSchema = z.object({
   ...progress,
   steps: z.array(stepStatusSchema),
+  reusedFrom: z
+    .string()
+    .optional()
+    .describe('The id of the earlier run in which it succeeded.'),
   child: z
     .object({ kind: z.string(), name: z.string(), uid: z.string() })
     .optional()
@@ -128,6 +132,7 @@ const inputCopySchema = z.object({
   kind: z.enum(['ConfigMap', 'Secret']),
   name: z.string(),
   copy: z.string(),
+  digest: z.string().optional(),
 });
 export type InputCopy = z.infer<typeof inputCopySchema>;
 
@@ -148,6 +153,11 @@ export const buildRunSpecSchema = z.strictObject({
     .record(z.string(), parameterValueSchema)
     .optional()
     .describe("Values for the build's parameters, by name."),
+  resumes: objectNameSchema
+    .optional()
+    .describe(
+      'A failed run of the same build, whose successful phases this one reuses.',
+    ),
   cancel: z
     .boolean()
     .optional()
@@ -176,6 +186,12 @@ export const buildRunStatusSchema = z.object({
   target: stringMapSchema.optional(),
   parameters: stringMapSchema.optional().describe('With defaults filled in.'),
   inputHash: z.string().optional(),
+  plannedAs: z
+    .object({ name: z.string(), number: z.int() })
+    .optional()
+    .describe(
+      'The run whose name and number the steps see, if this one resumes it.',
+    ),
   inputs: z
     .array(inputCopySchema)
     .optional()

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import {
   imageTemplateSchema,
-  localRefSchema,
+  nameOf,
   objectNameSchema,
+  refSchema,
   shortNameSchema,
   uniqueNames,
 } from './fields';
@@ -45,8 +46,8 @@ const volumeSchema = z
       name => name !== ARTIFACTS_VOLUME,
       'is supplied by Slipway',
     ),
-    configMap: localRefSchema.optional(),
-    secret: z.strictObject({ secretName: objectNameSchema }).optional(),
+    configMap: refSchema('ConfigMap').optional(),
+    secret: z.strictObject({ secretName: nameOf('Secret') }).optional(),
     emptyDir: z.strictObject({}).optional(),
   })
   .refine(

@@ -24,15 +24,34 @@ export const dataKeySchema = z
   .max(253)
   .regex(/^[-._a-zA-Z0-9]+$/, 'must be letters, digits, "-", "_" and "."');
 
-/** An object in the build's own namespace. */
-export const localRefSchema = z.strictObject({
-  name: objectNameSchema.describe("Its name, in the build's namespace."),
-});
+/** Makes the form offer the objects of a kind for this name. A new one starts with `keys`. */
+export function nameOf(kind: string, keys?: string[]): z.ZodString {
+  return objectNameSchema.meta({
+    'x-slipway-names': kind,
+    'x-slipway-keys': keys,
+  });
+}
 
-/** One key of a ConfigMap or Secret in the build's own namespace. */
-export const keyRefSchema = localRefSchema.extend({
+/** Makes the form give a text several lines. */
+export const MULTILINE = { 'x-slipway-multiline': true };
+
+/** An object in the build's own namespace. */
+export function refSchema(
+  kind: string,
+  keys?: string[],
+): z.ZodObject<{ name: z.ZodString }, z.core.$strict> {
+  return z.strictObject({
+    name: nameOf(kind, keys).describe("Its name, in the build's namespace."),
+  });
+}
+
+const keyField = {
   key: dataKeySchema.describe('The key that holds the value.'),
-});
+};
+
+export const secretKeySchema = refSchema('Secret').extend(keyField);
+export const configMapKeySchema = refSchema('ConfigMap').extend(keyField);
+export const dockerConfigRefSchema = refSchema('Secret', ['.dockerconfigjson']);
 
 /** An image reference that may hold variables; it is parsed once they are expanded. */
 export const imageTemplateSchema = z

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { localRefSchema } from './fields';
+import { refSchema } from './fields';
 
 export const gitAddressSchema = z
   .string()
@@ -23,7 +23,7 @@ export const repositorySchema = z.strictObject({
   revision: revisionSchema
     .optional()
     .describe('A branch, tag or commit. Default: the default branch.'),
-  secretRef: localRefSchema
+  secretRef: refSchema('Secret', ['username', 'password'])
     .optional()
     .describe(
       'A Secret with `username` and `password`, or for SSH `ssh-privatekey` and `known_hosts`.',

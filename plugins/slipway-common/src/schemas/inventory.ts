@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { localRefSchema } from './fields';
+import { MULTILINE, refSchema } from './fields';
 
 const CREDENTIAL_VARIABLE =
   /^(ansible_(ssh_|become_|sudo_|su_)?pass(word)?|(ansible_)?(ssh_)?private_key(_content)?|ssh_password)$/;
@@ -45,7 +45,7 @@ const fieldsSchema = z.strictObject({
           .max(253)
           .optional()
           .describe('A host or a group. Default: `all`.'),
-        secretRef: localRefSchema.describe(
+        secretRef: refSchema('Secret', ['ssh-privatekey']).describe(
           'A Secret with any of `ssh-privatekey`, `password` and `become-password`.',
         ),
       }),
@@ -56,6 +56,7 @@ const fieldsSchema = z.strictObject({
   knownHosts: z
     .string()
     .max(100_000)
+    .meta(MULTILINE)
     .optional()
     .describe('The keys of the hosts, as `ssh-keyscan` prints them.'),
   hostKeyChecking: z

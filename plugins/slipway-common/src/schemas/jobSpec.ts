@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import {
   absolutePathSchema,
-  localRefSchema,
+  nameOf,
   objectNameSchema,
+  refSchema,
   relativePathSchema,
   shortNameSchema,
   uniqueNames,
@@ -14,8 +15,8 @@ export const VOLUME_LABEL = 'slipway.dev/volume';
 const volumeSchema = z
   .strictObject({
     name: shortNameSchema,
-    configMap: localRefSchema.optional(),
-    secret: z.strictObject({ secretName: objectNameSchema }).optional(),
+    configMap: refSchema('ConfigMap').optional(),
+    secret: z.strictObject({ secretName: nameOf('Secret') }).optional(),
     emptyDir: z.strictObject({}).optional(),
     persistentVolumeClaim: z
       .strictObject({ claimName: objectNameSchema })

@@ -4,9 +4,10 @@ import { buildArgsSchema, buildSpecSchema } from './build';
 import {
   absolutePathSchema,
   cacheSchema,
+  dockerConfigRefSchema,
   durationSchema,
   imageTemplateSchema,
-  localRefSchema,
+  refSchema,
   relativePathSchema,
   stringMapSchema,
 } from './fields';
@@ -48,7 +49,7 @@ const verifySchema = z.strictObject({
 export type ModuleVerify = z.infer<typeof verifySchema>;
 
 const buildSchema = z.strictObject({
-  dockerfileConfigMap: localRefSchema
+  dockerfileConfigMap: refSchema('ConfigMap', ['dockerfile'])
     .optional()
     .describe('Its key `dockerfile` is built, with all its keys as context.'),
   git: gitSchema.optional().describe('A repository to build instead.'),
@@ -56,7 +57,7 @@ const buildSchema = z.strictObject({
     .optional()
     .describe("Build arguments. A mapping's override the defaults by name."),
   secrets: z
-    .array(localRefSchema)
+    .array(refSchema('Secret'))
     .max(20)
     .optional()
     .describe('Secrets that `RUN` finds in `/run/secrets/<name>`.'),
@@ -64,10 +65,10 @@ const buildSchema = z.strictObject({
 export type ModuleBuild = z.infer<typeof buildSchema>;
 
 const signSchema = z.strictObject({
-  keySecret: localRefSchema
+  keySecret: refSchema('SigningSecret')
     .optional()
     .describe('A Secret labelled `sign`, with a PEM private key as `key`.'),
-  certSecret: localRefSchema
+  certSecret: refSchema('SigningSecret')
     .optional()
     .describe('A Secret labelled `sign`, with the certificate as `cert`.'),
   filesToSign: z
@@ -156,7 +157,7 @@ export const kernelModuleSpecSchema = buildSpecSchema.extend({
   cache: cacheSchema
     .optional()
     .describe("Keep each kernel's layers on a volume, for its next build."),
-  imageRepoSecret: localRefSchema
+  imageRepoSecret: dockerConfigRefSchema
     .optional()
     .describe('A Docker config Secret for `containerImage`.'),
 });

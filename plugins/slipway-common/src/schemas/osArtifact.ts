@@ -6,10 +6,11 @@ import {
   dataKeySchema,
   durationSchema,
   imageTemplateSchema,
-  keyRefSchema,
-  localRefSchema,
+  MULTILINE,
   objectNameSchema,
   quantitySchema,
+  refSchema,
+  secretKeySchema,
   type FieldRule,
 } from './fields';
 
@@ -23,7 +24,7 @@ const referencePart = z
   .min(1)
   .max(255)
   .regex(/^\S+$/, { error: 'must not hold spaces' });
-const fileTextSchema = z.string().min(1).max(32_768);
+const fileTextSchema = z.string().min(1).max(32_768).meta(MULTILINE);
 
 const destinationSchema = z
   .strictObject({
@@ -31,7 +32,7 @@ const destinationSchema = z
     repository: referencePart.describe('The path below that host.'),
     tag: referencePart.describe('May use `${RUN_NUMBER}` and parameters.'),
     username: z.string().min(1).max(255).optional().describe('Who pushes.'),
-    passwordSecretKeyRef: keyRefSchema
+    passwordSecretKeyRef: secretKeySchema
       .optional()
       .describe(
         "That user's password. Without `username`, a whole Docker config.",
@@ -81,7 +82,7 @@ const fieldsSchema = buildSpecSchema.extend({
   dockerfile: fileTextSchema
     .optional()
     .describe('The text of a Dockerfile that builds that image.'),
-  contextRef: localRefSchema
+  contextRef: refSchema('ConfigMap')
     .optional()
     .describe("A ConfigMap whose keys are the Dockerfile's context."),
   buildArgs: buildArgsSchema
@@ -114,7 +115,7 @@ const fieldsSchema = buildSpecSchema.extend({
     .describe('Images saved as `/<name>.tar` in the root filesystem, by name.'),
   osRelease: fileTextSchema.optional().describe('Replaces `/etc/os-release`.'),
   grubConfig: fileTextSchema.optional().describe("Replaces GRUB's menu."),
-  cloudConfigRef: localRefSchema
+  cloudConfigRef: refSchema('Secret', ['userdata'])
     .extend({ key: dataKeySchema.optional().describe('Default: `userdata`.') })
     .optional()
     .describe('A Secret with the cloud config to put on the media.'),

@@ -3,9 +3,9 @@ import { buildSpecSchema } from './build';
 import {
   checkRules,
   imageTemplateSchema,
-  keyRefSchema,
-  localRefSchema,
+  refSchema,
   relativePathSchema,
+  secretKeySchema,
   type FieldRule,
 } from './fields';
 import { gitAddressSchema, repositorySchema } from './git';
@@ -73,10 +73,10 @@ const fieldsSchema = buildSpecSchema.extend({
     .describe(
       'The path of an Ansible playbook, in the project or on a volume.',
     ),
-  inventoryRef: localRefSchema
+  inventoryRef: refSchema('Inventory')
     .optional()
     .describe('An Inventory. Default: only `localhost`.'),
-  configRef: localRefSchema
+  configRef: refSchema('ConfigMap', ['vars.yml'])
     .optional()
     .describe('A ConfigMap of extra variables.'),
   tags: tagsSchema.optional().describe('Run only the tasks with these tags.'),
@@ -91,10 +91,10 @@ const fieldsSchema = buildSpecSchema.extend({
     .boolean()
     .optional()
     .describe('Show what would change, and change nothing.'),
-  vaultPasswordRef: keyRefSchema
+  vaultPasswordRef: secretKeySchema
     .optional()
     .describe('A Secret with the password of Ansible Vault.'),
-  becomePasswordRef: keyRefSchema
+  becomePasswordRef: secretKeySchema
     .optional()
     .describe('A Secret with the password for `become`.'),
   image: imageTemplateSchema

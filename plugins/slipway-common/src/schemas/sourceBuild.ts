@@ -3,10 +3,13 @@ import { buildArgsSchema, buildSpecSchema } from './build';
 import {
   cacheSchema,
   checkRules,
+  dockerConfigRefSchema,
   imageTemplateSchema,
   LIST_KEYED_BY_NAME,
-  localRefSchema,
+  MULTILINE,
+  nameOf,
   objectNameSchema,
+  refSchema,
   relativePathSchema,
   shortNameSchema,
   uniqueNames,
@@ -39,11 +42,11 @@ const subProjectSchema = z
       .describe(
         "From `path`, or with a leading `/` from the repository's root. Default: `Dockerfile`.",
       ),
-    templateRef: localRefSchema
+    templateRef: refSchema('BuildTemplate')
       .optional()
       .describe("A BuildTemplate: the namespace's own, or else a shared one."),
     buildpacks: z
-      .strictObject({ builder: objectNameSchema.describe('A ready builder.') })
+      .strictObject({ builder: nameOf('Builder').describe('A ready builder.') })
       .optional()
       .describe('Have kpack build it.'),
     buildArgs: buildArgsSchema
@@ -88,7 +91,7 @@ export type SubProject = z.infer<typeof subProjectSchema>;
 export const sourceBuildSpecSchema = buildSpecSchema
   .extend({
     git: repositorySchema.describe('The repository.'),
-    registryRef: localRefSchema
+    registryRef: refSchema('Registry')
       .optional()
       .describe('The Registry that images are pushed to.'),
     subProjects: z
@@ -127,6 +130,7 @@ export const buildTemplateSpecSchema = z
       .string()
       .min(1)
       .max(32_768)
+      .meta(MULTILINE)
       .optional()
       .describe(
         "The text of the Dockerfile that is built after the steps. Default: the folder's `Dockerfile`, which a step may write.",
@@ -154,7 +158,7 @@ export const registrySpecSchema = z.strictObject({
       'must be a host and path without scheme or tag, such as registry.example.com/team',
     )
     .describe('The host, and the path that images go below.'),
-  secretRef: localRefSchema
+  secretRef: dockerConfigRefSchema
     .optional()
     .describe('A Docker config Secret. Each push reads it afresh.'),
 });

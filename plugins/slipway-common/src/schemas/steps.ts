@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import {
+  configMapKeySchema,
   imageTemplateSchema,
-  keyRefSchema,
   LIST_KEYED_BY_NAME,
+  MULTILINE,
+  secretKeySchema,
   shortNameSchema,
   uniqueNames,
 } from './fields';
@@ -29,10 +31,10 @@ export const envSchema = z
       .describe('Its value. `$(NAME)` expands a parameter or an earlier one.'),
     valueFrom: z
       .strictObject({
-        secretKeyRef: keyRefSchema
+        secretKeyRef: secretKeySchema
           .optional()
           .describe('A Secret labelled `slipway.dev/secret: build`.'),
-        configMapKeyRef: keyRefSchema.optional().describe('A ConfigMap.'),
+        configMapKeyRef: configMapKeySchema.optional().describe('A ConfigMap.'),
       })
       .refine(from => !from.secretKeyRef !== !from.configMapKeyRef, ONE_SOURCE)
       .meta({
@@ -65,6 +67,7 @@ const stepSchema = z
       .string()
       .min(1)
       .max(32_768)
+      .meta(MULTILINE)
       .optional()
       .describe(
         'Run by `/bin/sh -e`, or by the program on its `#!` line. The image needs `/bin/sh` either way.',

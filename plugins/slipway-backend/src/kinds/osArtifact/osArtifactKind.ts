@@ -34,6 +34,18 @@ export const osArtifactKind: BuildKind<OSArtifactSpec> = {
   plural: 'osartifacts',
   description: 'Turns a container image into bootable media.',
   specSchema: osArtifactSpecSchema,
+  form: {
+    common: [
+      'imageName',
+      'dockerfile',
+      'iso',
+      'cloudImage',
+      'cloudConfigRef',
+      'verify',
+      'runPolicy',
+    ],
+    starter: { iso: true },
+  },
   // An older run must never push over a newer one.
   serial: true,
   defaultRunPolicy: () => 'OnChange',

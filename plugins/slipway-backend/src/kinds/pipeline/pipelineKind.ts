@@ -45,6 +45,24 @@ export const pipelineKind: BuildKind<PipelineSpec> = {
   description:
     'Runs steps or an Ansible playbook, on request or on a schedule.',
   specSchema: pipelineSpecSchema,
+  form: {
+    common: [
+      'steps',
+      'steps.script',
+      'steps.image',
+      'project',
+      'project.revision',
+      'playbook',
+      'parameters',
+      'parameters.default',
+      'jobSpec',
+      'jobSpec.schedule',
+    ],
+    starter: {
+      runPolicy: 'Manual',
+      steps: [{ name: 'hello', script: 'echo "Hello from run $RUN_NUMBER"\n' }],
+    },
+  },
   defaultRunPolicy: ({ jobSpec }) =>
     jobSpec?.schedule || jobSpec?.suspend ? 'Manual' : 'OnCreate',
   targets,

@@ -26,6 +26,23 @@ export const sourceBuildKind: BuildKind<SourceBuildSpec> = {
   description:
     'Builds the container images of a git repository, and deploys them.',
   specSchema: sourceBuildSpecSchema,
+  form: {
+    common: [
+      'git',
+      'git.revision',
+      'git.secretRef',
+      'registryRef',
+      'subProjects',
+      'subProjects.path',
+      'subProjects.image',
+      'subProjects.templateRef',
+      'subProjects.buildpacks',
+      'subProjects.deploy',
+      'runPolicy',
+      'pollInterval',
+    ],
+    starter: { git: {}, subProjects: [{ name: 'app' }] },
+  },
   serial: true,
   defaultRunPolicy: () => 'Manual',
   targets,

@@ -1,83 +1,103 @@
-import {
-  Box,
-  Card,
-  CardContent,
-  Table,
-  TableBody,
-  TableCell,
-  TableContainer,
-  TableHead,
-  TableRow,
-  Typography,
-} from '@material-ui/core';
-import Alert from '@material-ui/lab/Alert';
+import { TableCell, TableRow } from '@material-ui/core';
+import { Alert } from '@material-ui/lab';
 import type { Builder } from '@slipway/backstage-plugin-slipway-common';
-import { Stack } from '../common/layout';
+import { useT } from '../../hooks/useT';
+import { Fact, Facts } from '../common/Facts';
+import { DataTable, Note, Row, Section } from '../common/layout';
+import { EntityBuildsLink } from '../common/links';
 import { StateLabel } from '../common/StateIcon';
+import { Ago } from '../common/times';
 
-function BuildpacksTable({ groups }: Pick<Builder, 'groups'>): JSX.Element {
+export function BuilderCard({ builder }: { builder: Builder }): JSX.Element {
+  const { t } = useT();
+  const {
+    name,
+    cluster,
+    ready,
+    message,
+    sample,
+    stacks,
+    groups,
+    contents,
+    updatedAt,
+    usedBy,
+  } = builder;
+  const nested = contents.filter(
+    one =>
+      !groups.some(({ buildpacks }) =>
+        buildpacks.some(top => top.name === one.name),
+      ),
+  );
   return (
-    <TableContainer>
-      <Table size="small" aria-label="Buildpacks">
-        <TableHead>
-          <TableRow>
-            <TableCell>Group, in detection order</TableCell>
-            <TableCell>Buildpack</TableCell>
-            <TableCell>Version</TableCell>
-          </TableRow>
-        </TableHead>
-        <TableBody>
+    <Section
+      title={name}
+      label={t('builders.label', { name })}
+      actions={
+        <StateLabel
+          state={ready ? 'Succeeded' : 'Pending'}
+          text={ready ? t('builders.ready') : t('builders.notReady')}
+        />
+      }
+    >
+      {sample && <Alert severity="info">{t('builders.sample')}</Alert>}
+      {!ready && <Alert severity="warning">{message}</Alert>}
+      <Facts>
+        <Fact label={t('builders.stack')}>
+          {stacks.map(stack => stack.name).join(', ')}
+        </Fact>
+        <Fact label={t('builders.cluster')}>{cluster}</Fact>
+        <Fact label={t('builders.updated')}>
+          {updatedAt && <Ago at={updatedAt} />}
+        </Fact>
+        <Fact label={t('builders.usedBy')}>
+          {usedBy.length > 0 ? (
+            <Row gap={8}>
+              {usedBy.map(ref => (
+                <EntityBuildsLink key={ref} entityRef={ref} />
+              ))}
+            </Row>
+          ) : (
+            t('builders.unused')
+          )}
+        </Fact>
+      </Facts>
+      {ready && <Note>{message}</Note>}
+      {groups.length > 0 && (
+        <DataTable
+          label={t('builders.buildpacks')}
+          columns={[
+            t('builders.group'),
+            t('builders.buildpack'),
+            t('builders.version'),
+          ]}
+        >
           {groups.flatMap(({ buildpacks }, group) =>
-            buildpacks.map(({ name, version, optional }, index) => (
+            buildpacks.map((one, index) => (
               <TableRow key={`${group}/${index}`}>
                 <TableCell>{group + 1}</TableCell>
-                <TableCell>{optional ? `${name} (optional)` : name}</TableCell>
-                <TableCell>{version}</TableCell>
+                <TableCell>
+                  {one.optional
+                    ? t('builders.optional', { name: one.name })
+                    : one.name}
+                </TableCell>
+                <TableCell>{one.version}</TableCell>
               </TableRow>
             )),
           )}
-        </TableBody>
-      </Table>
-    </TableContainer>
-  );
-}
-
-export function BuilderCard({ builder }: { builder: Builder }): JSX.Element {
-  const { name, cluster, ready, message, sample, stacks, groups } = builder;
-  return (
-    <Card component="section" aria-label={`Builder ${name}`}>
-      <CardContent>
-        <Stack>
-          <Box display="flex" alignItems="center" gridGap={16}>
-            <Box flexGrow={1}>
-              <Typography variant="h6" component="h3" style={{ margin: 0 }}>
-                {name}
-              </Typography>
-              <Typography variant="body2" color="textSecondary">
-                In cluster {cluster}
-              </Typography>
-            </Box>
-            <StateLabel
-              state={ready ? 'Succeeded' : 'Pending'}
-              text={ready ? 'Ready' : 'Not ready'}
-            />
-          </Box>
-          {sample && (
-            <Alert severity="info">
-              This is a sample object. No kpack controller maintains it, and it
-              cannot build.
-            </Alert>
-          )}
-          {!ready && <Alert severity="warning">{message}</Alert>}
-          {stacks.length > 0 && (
-            <Typography variant="body2">
-              <strong>Stack:</strong>{' '}
-              {stacks.map(stack => stack.name).join(', ')}
-            </Typography>
-          )}
-          {groups.length > 0 && <BuildpacksTable groups={groups} />}
-        </Stack>
-      </CardContent>
-    </Card>
+        </DataTable>
+      )}
+      {nested.length > 0 && (
+        <details>
+          <summary>{t('builders.nested')}</summary>
+          <ul>
+            {nested.map(one => (
+              <li key={`${one.name}@${one.version}`}>
+                {one.name} {one.version}
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </Section>
   );
 }

@@ -1,34 +1,66 @@
-import { Progress } from '@backstage/core-components';
 import { useApi } from '@backstage/core-plugin-api';
-import { Typography } from '@material-ui/core';
-import { useCallback } from 'react';
+import { TextField } from '@material-ui/core';
+import type { Builder } from '@slipway/backstage-plugin-slipway-common';
+import { useCallback, useState } from 'react';
 import { slipwayApiRef } from '../../api';
 import { useLive } from '../../hooks/useLive';
-import { Stack } from '../common/layout';
-import { Notices } from '../common/Notices';
+import { useT } from '../../hooks/useT';
+import { FIELD, Note, Stack } from '../common/layout';
+import { Notices, Pending } from '../common/Notices';
 import { BuilderCard } from './BuilderCard';
 
+function matches(
+  { name, stacks, groups, contents, usedBy }: Builder,
+  search: string,
+): boolean {
+  const buildpacks = [
+    ...groups.flatMap(group => group.buildpacks),
+    ...contents,
+  ].map(one => `${one.name} ${one.version}`);
+  const text = [
+    name,
+    ...stacks.map(stack => stack.name),
+    ...buildpacks,
+    ...usedBy,
+  ]
+    .join(' ')
+    .toLocaleLowerCase('en-US');
+  return search
+    .toLocaleLowerCase('en-US')
+    .split(/\s+/)
+    .every(word => text.includes(word));
+}
+
 export function BuildersPage(): JSX.Element {
+  const { t } = useT();
   const api = useApi(slipwayApiRef);
+  const [search, setSearch] = useState('');
   const { value, error } = useLive(
     useCallback(() => api.listBuilders(), [api]),
   );
-  if (!value) return error ? <Notices error={error} /> : <Progress />;
+  if (!value) return <Pending error={error} />;
+
+  const found = value.items.filter(builder => matches(builder, search));
   return (
     <Stack>
-      <div>
-        <Typography variant="h4" component="h2">
-          Builders
-        </Typography>
-        <Typography variant="body2" color="textSecondary">
-          The stacks and buildpacks of each kpack ClusterBuilder.
-        </Typography>
-      </div>
       <Notices error={error} isStale warnings={value.warnings} />
-      {value.items.length + value.warnings.length === 0 && (
-        <Typography>No cluster has a ClusterBuilder yet.</Typography>
+      {value.items.length === 0 ? (
+        <Note>{t('builders.none')}</Note>
+      ) : (
+        <TextField
+          {...FIELD}
+          id="slipway-builders"
+          type="search"
+          label={t('builders.search')}
+          placeholder={t('builders.searchHint')}
+          value={search}
+          onChange={event => setSearch(event.target.value)}
+        />
       )}
-      {value.items.map(builder => (
+      {value.items.length > 0 && found.length === 0 && (
+        <Note>{t('builders.noMatch')}</Note>
+      )}
+      {found.map(builder => (
         <BuilderCard
           key={`${builder.cluster}/${builder.name}`}
           builder={builder}

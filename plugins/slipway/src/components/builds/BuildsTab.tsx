@@ -1,41 +1,66 @@
 import { stringifyEntityRef } from '@backstage/catalog-model';
-import { EmptyState, Progress } from '@backstage/core-components';
-import { useApi } from '@backstage/core-plugin-api';
+import { LinkButton } from '@backstage/core-components';
+import { useApi, useRouteRef } from '@backstage/core-plugin-api';
 import { useEntity } from '@backstage/plugin-catalog-react';
+import { Box } from '@material-ui/core';
+import AddIcon from '@material-ui/icons/Add';
 import { ENTITY_ANNOTATION } from '@slipway/backstage-plugin-slipway-common';
-import { useCallback } from 'react';
+import { useCallback, useMemo } from 'react';
 import { slipwayApiRef } from '../../api';
 import { useLive } from '../../hooks/useLive';
-import { Stack } from '../common/layout';
-import { Notices } from '../common/Notices';
+import { useT } from '../../hooks/useT';
+import { createBuildRouteRef } from '../../routes';
+import { Note, Section, Stack } from '../common/layout';
+import { Notices, Pending } from '../common/Notices';
 import { BuildCard } from './BuildCard';
 import { RunsCard } from './RunsCard';
 
 const MAX_BUILDS = 500;
 
 function EntityBuilds({ entityRef }: { entityRef: string }): JSX.Element {
+  const { t } = useT();
   const api = useApi(slipwayApiRef);
+  const createLink = `${useRouteRef(createBuildRouteRef)()}?${new URLSearchParams({ entityRef })}`;
+  const query = useMemo(() => ({ entityRef }), [entityRef]);
   const { value, error } = useLive(
     useCallback(
       () => api.listBuilds({ entityRef, limit: MAX_BUILDS }),
       [api, entityRef],
     ),
   );
-  if (!value) return error ? <Notices error={error} /> : <Progress />;
-  const cut = value.nextCursor
-    ? [`Only the first ${MAX_BUILDS} builds are shown.`]
+  if (!value) return <Pending error={error} />;
+
+  const { items, warnings, nextCursor } = value;
+  const cut = nextCursor
+    ? [t('builds.cut', { limit: String(MAX_BUILDS) })]
     : [];
+  const create = (
+    <LinkButton
+      to={createLink}
+      color="primary"
+      variant={items.length > 0 ? 'text' : 'contained'}
+      startIcon={<AddIcon />}
+    >
+      {t('builds.create')}
+    </LinkButton>
+  );
   return (
     <Stack>
-      <Notices error={error} isStale warnings={[...value.warnings, ...cut]} />
-      {value.items.length === 0 && (
-        <EmptyState
-          missing="content"
-          title="No builds yet"
-          description={`Apply an OSArtifact, KernelModule or Pipeline with the annotation ${ENTITY_ANNOTATION}: ${entityRef}, and it shows here.`}
-        />
+      <Notices error={error} isStale warnings={[...warnings, ...cut]} />
+      {items.length === 0 ? (
+        <Section title={t('builds.none')} actions={create}>
+          <Note>
+            {t('builds.intro', {
+              annotation: `${ENTITY_ANNOTATION}: ${entityRef}`,
+            })}
+          </Note>
+        </Section>
+      ) : (
+        <Box display="flex" justifyContent="flex-end" my={-1}>
+          {create}
+        </Box>
       )}
-      {value.items.map(build => (
+      {items.map(build => (
         <BuildCard
           key={[build.cluster, build.namespace, build.kind, build.name].join(
             '/',
@@ -43,7 +68,7 @@ function EntityBuilds({ entityRef }: { entityRef: string }): JSX.Element {
           build={build}
         />
       ))}
-      <RunsCard entityRef={entityRef} />
+      <RunsCard title={t('overview.title')} query={query} />
     </Stack>
   );
 }

@@ -1,27 +1,22 @@
 import { useApi, useRouteRef } from '@backstage/core-plugin-api';
-import {
-  Button,
-  Dialog,
-  DialogActions,
-  DialogContent,
-  DialogTitle,
-  TextField,
-  Typography,
-} from '@material-ui/core';
+import { TextField, Typography } from '@material-ui/core';
 import type {
   Build,
   ParameterSpec,
   RunTarget,
   TargetStatus,
 } from '@slipway/backstage-plugin-slipway-common';
-import { useMemo, useState, type FormEvent } from 'react';
+import { useMemo, useState } from 'react';
 import { useNavigate } from 'react-router-dom';
 import useAsyncFn from 'react-use/esm/useAsyncFn';
 import { slipwayApiRef } from '../../api';
+import { newIdempotencyKey } from '../../format';
+import { useT } from '../../hooks/useT';
 import { runRouteRef } from '../../routes';
-import { Stack } from '../common/layout';
+import { FIELD } from '../common/layout';
+import { Modal } from '../common/Modal';
 import { Notices } from '../common/Notices';
-import { FIELD, TargetField } from './TargetField';
+import { TargetField } from './TargetField';
 
 interface RunDialogProps {
   build: Build;
@@ -64,6 +59,7 @@ export function RunDialog({
   targets,
   onClose,
 }: RunDialogProps): JSX.Element {
+  const { t } = useT();
   const api = useApi(slipwayApiRef);
   const navigate = useNavigate();
   const runLink = useRouteRef(runRouteRef);
@@ -72,83 +68,67 @@ export function RunDialog({
   const hasChoice = takesAnyKernel || targets.length > 1;
   const [parameters, setParameters] = useState<Record<string, string>>({});
   const [target, setTarget] = useState<RunTarget>();
-  // Sending the same form twice, as after a lost answer, must start one run.
+  const [revision, setRevision] = useState('');
+  const takesRevision =
+    build.kind === 'SourceBuild' || Boolean(build.spec?.project);
   const request = useMemo(
     () => ({
       parameters,
-      target,
-      idempotencyKey: crypto.getRandomValues(new Uint32Array(4)).join('-'),
+      target: revision.trim()
+        ? { ...target, revision: revision.trim() }
+        : target,
+      idempotencyKey: newIdempotencyKey(),
     }),
-    [parameters, target],
+    [parameters, target, revision],
   );
-
   const [{ loading, error }, start] = useAsyncFn(async () => {
     const { items } = await api.startRuns(build, request);
     onClose();
     if (items.length === 1) navigate(runLink({ id: items[0].id }));
   }, [api, build, request, onClose, navigate, runLink]);
 
-  function submit(event: FormEvent): void {
-    event.preventDefault();
-    void start();
-  }
-
   return (
-    <Dialog
-      open
-      fullWidth
+    <Modal
+      title={t('start.title', { name: build.name })}
       onClose={onClose}
-      aria-labelledby="slipway-run-title"
+      submit={{ label: t('start.submit'), disabled: loading, action: start }}
     >
-      <form onSubmit={submit}>
-        <DialogTitle id="slipway-run-title">Run {build.name}</DialogTitle>
-        <DialogContent>
-          <Stack>
-            {hasChoice && (
-              <TargetField
-                targets={targets}
-                takesAnyKernel={takesAnyKernel}
-                onChange={setTarget}
-              />
-            )}
-            {declared.map(parameter => {
-              const { name, default: fallback = '' } = parameter;
-              return (
-                <ParameterField
-                  key={name}
-                  parameter={parameter}
-                  value={
-                    Object.hasOwn(parameters, name)
-                      ? parameters[name]
-                      : fallback
-                  }
-                  onChange={value =>
-                    setParameters({ ...parameters, [name]: value })
-                  }
-                />
-              );
-            })}
-            {declared.length === 0 && !hasChoice && (
-              <Typography variant="body2">
-                This starts a run in {build.cluster}/{build.namespace}. The
-                build has no parameters.
-              </Typography>
-            )}
-            <Notices error={error} />
-          </Stack>
-        </DialogContent>
-        <DialogActions>
-          <Button onClick={onClose}>Close</Button>
-          <Button
-            type="submit"
-            variant="contained"
-            color="primary"
-            disabled={loading}
-          >
-            Start
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+      {hasChoice && (
+        <TargetField
+          targets={targets}
+          takesAnyKernel={takesAnyKernel}
+          onChange={setTarget}
+        />
+      )}
+      {takesRevision && (
+        <TextField
+          {...FIELD}
+          id="slipway-revision"
+          label={t('start.revision')}
+          helperText={t('start.revisionHint')}
+          value={revision}
+          onChange={event => setRevision(event.target.value)}
+        />
+      )}
+      {declared.map(parameter => {
+        const { name, default: fallback = '' } = parameter;
+        return (
+          <ParameterField
+            key={name}
+            parameter={parameter}
+            value={
+              Object.hasOwn(parameters, name) ? parameters[name] : fallback
+            }
+            onChange={value => setParameters({ ...parameters, [name]: value })}
+          />
+        );
+      })}
+      {declared.length === 0 && !hasChoice && !takesRevision && (
+        <Typography variant="body2">
+          {t('start.plain', { place: `${build.cluster}/${build.namespace}` })}
+        </Typography>
+      )}
+      <Notices error={error} />
+    </Modal>
   );
 }

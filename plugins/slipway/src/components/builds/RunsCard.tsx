@@ -1,57 +1,62 @@
-import { Link } from '@backstage/core-components';
-import { useApi, useRouteRef } from '@backstage/core-plugin-api';
+import { useApi } from '@backstage/core-plugin-api';
 import {
   Box,
   Button,
-  Card,
-  CardContent,
-  Table,
-  TableBody,
   TableCell,
-  TableContainer,
-  TableHead,
   TableRow,
   Typography,
 } from '@material-ui/core';
-import type { Run } from '@slipway/backstage-plugin-slipway-common';
+import type { Run, RunsQuery } from '@slipway/backstage-plugin-slipway-common';
 import { useCallback, useState } from 'react';
 import { slipwayApiRef } from '../../api';
 import { formatTarget, formatTrigger, titleOf } from '../../format';
 import { useLive } from '../../hooks/useLive';
-import { runRouteRef } from '../../routes';
-import { Notices } from '../common/Notices';
-import { StateLabel } from '../common/StateIcon';
+import { useT } from '../../hooks/useT';
+import { DataTable, Note, Section } from '../common/layout';
+import { EntityBuildsLink, RunLink } from '../common/links';
+import { Pending } from '../common/Notices';
+import { RunStateLabel } from '../common/StateIcon';
 import { Ago, Elapsed } from '../common/times';
 
 const PAGE_SIZE = 20;
-const COLUMNS = [
-  'Run',
-  'State',
-  'Details',
-  'Started by',
-  'Created',
-  'Duration',
-];
 
-function RunRow({ run }: { run: Run }): JSX.Element {
-  const runLink = useRouteRef(runRouteRef);
+function RunRow({
+  run,
+  showsEntity,
+}: {
+  run: Run;
+  showsEntity?: boolean;
+}): JSX.Element {
+  const { t } = useT();
   const parameters = Object.entries(run.parameters ?? {}).map(
     ([name, value]) => `${name}=${value}`,
   );
+  const place =
+    run.queuePosition &&
+    t('run.queuePosition', { place: String(run.queuePosition) });
   const note =
-    run.failure?.message ?? run.waiting?.message ?? run.trigger?.message;
+    place ||
+    (run.failure?.message ?? run.waiting?.message ?? run.trigger?.message);
   return (
-    <TableRow hover>
-      <TableCell style={{ whiteSpace: 'nowrap' }}>
-        <Link to={runLink({ id: run.id })}>{titleOf(run)}</Link>
+    <TableRow hover style={{ whiteSpace: 'nowrap' }}>
+      <TableCell>
+        <RunLink id={run.id}>{titleOf(run)}</RunLink>
       </TableCell>
       <TableCell>
-        <StateLabel
-          state={run.state}
-          text={run.cancelling ? 'Cancelling' : run.state}
-        />
+        <RunStateLabel run={run} />
       </TableCell>
-      <TableCell style={{ minWidth: 200, overflowWrap: 'anywhere' }}>
+      {showsEntity && (
+        <TableCell>
+          {run.entityRef && <EntityBuildsLink entityRef={run.entityRef} />}
+        </TableCell>
+      )}
+      <TableCell
+        style={{
+          minWidth: 200,
+          overflowWrap: 'anywhere',
+          whiteSpace: 'normal',
+        }}
+      >
         {[formatTarget(run.target), ...parameters].filter(Boolean).join(', ')}
         {note && (
           <Typography variant="caption" component="div" color="textSecondary">
@@ -59,7 +64,7 @@ function RunRow({ run }: { run: Run }): JSX.Element {
           </Typography>
         )}
       </TableCell>
-      <TableCell>{formatTrigger(run.trigger)}</TableCell>
+      <TableCell>{formatTrigger(t, run.trigger)}</TableCell>
       <TableCell>
         <Ago at={run.createdAt} />
       </TableCell>
@@ -70,63 +75,72 @@ function RunRow({ run }: { run: Run }): JSX.Element {
   );
 }
 
+interface RunsCardProps {
+  title: string;
+  /** Memoise it. */
+  query: RunsQuery;
+  showsEntity?: boolean;
+  /** Without it, the card is hidden while there are no runs. */
+  empty?: string;
+}
+
 export function RunsCard({
-  entityRef,
-}: {
-  entityRef: string;
-}): JSX.Element | null {
+  title,
+  query,
+  showsEntity,
+  empty,
+}: RunsCardProps): JSX.Element | null {
+  const { t } = useT();
   const api = useApi(slipwayApiRef);
   const [cursors, setCursors] = useState<string[]>([]);
   const cursor = cursors.at(-1);
   const { value, error } = useLive(
     useCallback(
-      () => api.listRuns({ entityRef, cursor, limit: PAGE_SIZE }),
-      [api, entityRef, cursor],
+      () => api.listRuns({ ...query, cursor, limit: PAGE_SIZE }),
+      [api, query, cursor],
     ),
   );
-  if (!value) return <Notices error={error} />;
-  if (value.items.length === 0 && !cursor) return null;
-  const { nextCursor } = value;
+  if (!value) return <Pending error={error} />;
 
+  const { items, nextCursor } = value;
+  if (items.length === 0 && !cursor && !nextCursor)
+    return empty ? (
+      <Section title={title}>
+        <Note>{empty}</Note>
+      </Section>
+    ) : null;
+  const columns = [
+    t('runs.run'),
+    t('runs.state'),
+    ...(showsEntity ? [t('run.entity')] : []),
+    t('runs.details'),
+    t('run.startedBy'),
+    t('run.created'),
+    t('run.duration'),
+  ];
   return (
-    <Card>
-      <CardContent>
-        <Typography variant="h6" component="h2">
-          Runs
-        </Typography>
-        <TableContainer>
-          <Table size="small" aria-label="Runs">
-            <TableHead>
-              <TableRow>
-                {COLUMNS.map(column => (
-                  <TableCell key={column}>{column}</TableCell>
-                ))}
-              </TableRow>
-            </TableHead>
-            <TableBody>
-              {value.items.map(run => (
-                <RunRow key={run.id} run={run} />
-              ))}
-            </TableBody>
-          </Table>
-        </TableContainer>
-        {(cursor || nextCursor) && (
-          <Box display="flex" justifyContent="flex-end" mt={1}>
-            <Button
-              disabled={!cursor}
-              onClick={() => setCursors(cursors.slice(0, -1))}
-            >
-              Newer
-            </Button>
-            <Button
-              disabled={!nextCursor || nextCursor === cursor}
-              onClick={() => setCursors([...cursors, nextCursor!])}
-            >
-              Older
-            </Button>
-          </Box>
-        )}
-      </CardContent>
-    </Card>
+    <Section title={title}>
+      <DataTable label={title} columns={columns}>
+        {items.map(run => (
+          <RunRow key={run.id} run={run} showsEntity={showsEntity} />
+        ))}
+      </DataTable>
+      {(cursor || nextCursor) && (
+        <Box display="flex" justifyContent="flex-end">
+          <Button
+            disabled={!cursor}
+            onClick={() => setCursors(cursors.slice(0, -1))}
+          >
+            {t('runs.newer')}
+          </Button>
+          <Button
+            disabled={!nextCursor || nextCursor === cursor}
+            onClick={() => setCursors([...cursors, nextCursor!])}
+          >
+            {t('runs.older')}
+          </Button>
+        </Box>
+      )}
+    </Section>
   );
 }

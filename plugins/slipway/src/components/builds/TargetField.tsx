@@ -5,13 +5,8 @@ import type {
 } from '@slipway/backstage-plugin-slipway-common';
 import { useState } from 'react';
 import { formatTarget } from '../../format';
-
-export const FIELD = {
-  variant: 'outlined',
-  fullWidth: true,
-  InputLabelProps: { shrink: true },
-  SelectProps: { native: true },
-} as const;
+import { useT } from '../../hooks/useT';
+import { FIELD } from '../common/layout';
 
 interface TargetFieldProps {
   targets: TargetStatus[];
@@ -27,6 +22,7 @@ export function TargetField({
   takesAnyKernel,
   onChange,
 }: TargetFieldProps): JSX.Element {
+  const { t } = useT();
   const [choice, setChoice] = useState(targets.length > 0 ? '' : OTHER);
   const [other, setOther] = useState({ kernel: '', architecture: 'amd64' });
 
@@ -44,17 +40,21 @@ export function TargetField({
         {...FIELD}
         select
         id="slipway-target"
-        label="Target"
+        label={t('run.target')}
         value={choice}
         onChange={event => update(event.target.value, other)}
       >
-        {targets.length > 0 && <option value="">All, one run each</option>}
+        {targets.length > 0 && (
+          <option value="">{t('start.allTargets')}</option>
+        )}
         {targets.map(({ target }) => (
           <option key={formatTarget(target)} value={JSON.stringify(target)}>
             {formatTarget(target)}
           </option>
         ))}
-        {takesAnyKernel && <option value={OTHER}>Another kernel</option>}
+        {takesAnyKernel && (
+          <option value={OTHER}>{t('start.anotherKernel')}</option>
+        )}
       </TextField>
       {choice === OTHER && (
         <Box display="grid" gridTemplateColumns="2fr 1fr" gridGap={16}>
@@ -62,8 +62,8 @@ export function TargetField({
             {...FIELD}
             required
             id="slipway-kernel"
-            label="Kernel version"
-            helperText="As uname -r prints it. No node need run it yet."
+            label={t('start.kernel')}
+            helperText={t('start.kernelHint')}
             value={other.kernel}
             onChange={event =>
               update(OTHER, { ...other, kernel: event.target.value })
@@ -73,7 +73,7 @@ export function TargetField({
             {...FIELD}
             select
             id="slipway-architecture"
-            label="Architecture"
+            label={t('coverage.architecture')}
             value={other.architecture}
             onChange={event =>
               update(OTHER, { ...other, architecture: event.target.value })

@@ -5,9 +5,12 @@ import ErrorIcon from '@material-ui/icons/Error';
 import RemoveCircleOutlineIcon from '@material-ui/icons/RemoveCircleOutline';
 import ScheduleIcon from '@material-ui/icons/Schedule';
 import type {
+  BuildStatus,
+  Run,
   RunState,
   WorkState,
 } from '@slipway/backstage-plugin-slipway-common';
+import { useT } from '../../hooks/useT';
 
 export type State = RunState | WorkState;
 
@@ -23,9 +26,15 @@ const ICONS = {
 
 export function StateIcon({ state }: { state: State }): JSX.Element {
   const { palette } = useTheme();
+  const { t } = useT();
   if (state === 'Running') {
     return (
-      <Box display="inline-flex" flexShrink={0} role="img" aria-label={state}>
+      <Box
+        display="inline-flex"
+        flexShrink={0}
+        role="img"
+        aria-label={t('state.Running')}
+      >
         <CircularProgress size={SIZE} thickness={5} aria-hidden />
       </Box>
     );
@@ -39,7 +48,7 @@ export function StateIcon({ state }: { state: State }): JSX.Element {
     <Icon
       role="img"
       aria-hidden={false}
-      aria-label={state}
+      aria-label={t(`state.${state}`)}
       style={{
         fontSize: SIZE,
         color: colours[state] ?? palette.text.secondary,
@@ -50,11 +59,12 @@ export function StateIcon({ state }: { state: State }): JSX.Element {
 
 export function StateLabel({
   state,
-  text = state,
+  text,
 }: {
   state: State;
   text?: string;
 }): JSX.Element {
+  const { t } = useT();
   return (
     <Box
       component="span"
@@ -66,7 +76,35 @@ export function StateLabel({
       <Box component="span" display="inline-flex" aria-hidden>
         <StateIcon state={state} />
       </Box>
-      {text}
+      {text ?? t(`state.${state}`)}
     </Box>
+  );
+}
+
+export function RunStateLabel({ run }: { run: Run }): JSX.Element {
+  const { t } = useT();
+  return (
+    <StateLabel
+      state={run.state}
+      text={run.cancelling ? t('state.Cancelling') : undefined}
+    />
+  );
+}
+
+export function BuildStateLabel({
+  status: { conditions, phase = 'Pending' },
+}: {
+  status: BuildStatus;
+}): JSX.Element {
+  const ready = conditions?.find(({ type }) => type === 'Ready');
+  if (ready?.reason === 'Cancelled') return <StateLabel state="Cancelled" />;
+  const ended = (
+    { True: 'Succeeded', False: 'Failed', Unknown: undefined } as const
+  )[ready?.status ?? 'Unknown'];
+  return (
+    <StateLabel
+      state={ended ?? (phase === 'Pending' ? 'Pending' : 'Running')}
+      text={phase}
+    />
   );
 }

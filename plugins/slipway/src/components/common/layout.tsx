@@ -1,4 +1,15 @@
-import { Box, Typography } from '@material-ui/core';
+import { CopyTextButton } from '@backstage/core-components';
+import {
+  Box,
+  Card,
+  Table,
+  TableBody,
+  TableCell,
+  TableContainer,
+  TableHead,
+  TableRow,
+  Typography,
+} from '@material-ui/core';
 import type { ReactNode } from 'react';
 
 export const MONOSPACE =
@@ -28,3 +39,138 @@ export function Code({ children }: { children: ReactNode }): JSX.Element {
     </Typography>
   );
 }
+
+/** Children side by side, wrapping where there is no room. */
+export function Row({
+  children,
+  gap = 16,
+}: {
+  children: ReactNode;
+  gap?: number;
+}): JSX.Element {
+  return (
+    <Box
+      display="flex"
+      alignItems="center"
+      flexWrap="wrap"
+      gridColumnGap={gap}
+      gridRowGap={8}
+    >
+      {children}
+    </Box>
+  );
+}
+
+export function Heading({
+  children,
+  level = 'h3',
+}: {
+  children: ReactNode;
+  level?: 'h2' | 'h3';
+}): JSX.Element {
+  return (
+    <Typography
+      variant={level === 'h2' ? 'h4' : 'h6'}
+      component={level}
+      style={{ margin: 0, overflowWrap: 'anywhere' }}
+    >
+      {children}
+    </Typography>
+  );
+}
+
+export function Note({ children }: { children: ReactNode }): JSX.Element {
+  return (
+    <Typography variant="body2" color="textSecondary" component="div">
+      {children}
+    </Typography>
+  );
+}
+
+export function Section({
+  title,
+  label = title,
+  actions,
+  children,
+}: {
+  title: string;
+  label?: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}): JSX.Element {
+  return (
+    <Card component="section" aria-label={label}>
+      <Box p={2}>
+        <Stack>
+          <Row>
+            <Box flexGrow={1}>
+              <Heading>{title}</Heading>
+            </Box>
+            {actions}
+          </Row>
+          {children}
+        </Stack>
+      </Box>
+    </Card>
+  );
+}
+
+export function DataTable({
+  label,
+  columns,
+  children,
+}: {
+  label: string;
+  columns: string[];
+  children: ReactNode;
+}): JSX.Element {
+  return (
+    <TableContainer tabIndex={0}>
+      <Table size="small" aria-label={label}>
+        <TableHead>
+          <TableRow>
+            {columns.map(column => (
+              <TableCell key={column} style={{ whiteSpace: 'nowrap' }}>
+                {column}
+              </TableCell>
+            ))}
+          </TableRow>
+        </TableHead>
+        <TableBody>{children}</TableBody>
+      </Table>
+    </TableContainer>
+  );
+}
+
+/** Text to copy, such as a command. */
+export function Snippet({
+  text,
+  label,
+}: {
+  text: string;
+  label: string;
+}): JSX.Element {
+  return (
+    <Box
+      display="flex"
+      alignItems="flex-start"
+      bgcolor="action.hover"
+      borderRadius={4}
+      pl={1.5}
+    >
+      <Box flexGrow={1} minWidth={0} py={1.5} whiteSpace="pre-wrap">
+        <Code>{text}</Code>
+      </Box>
+      <CopyTextButton text={text} aria-label={label} />
+    </Box>
+  );
+}
+
+/** For a `TextField`. */
+export const FIELD = {
+  variant: 'outlined',
+  size: 'small',
+  fullWidth: true,
+  InputLabelProps: { shrink: true },
+  SelectProps: { native: true },
+} as const;

@@ -2,6 +2,7 @@ import { DateTime } from 'luxon';
 import useInterval from 'react-use/esm/useInterval';
 import useUpdate from 'react-use/esm/useUpdate';
 import { formatDuration } from '../../format';
+import { useT } from '../../hooks/useT';
 
 /** How long something took, or has taken so far. */
 export function Elapsed(props: {
@@ -17,14 +18,17 @@ export function Elapsed(props: {
 
 export function Ago({ at }: { at: string }): JSX.Element {
   useInterval(useUpdate(), 30_000);
+  const { t } = useT();
   const time = DateTime.fromISO(at);
-  const isRecent = time.diffNow().as('minutes') > -1;
+  const isRecent =
+    Math.abs(time.diffNow().as('minutes')) < 1 &&
+    time.diffNow().as('seconds') < 5;
   return (
     <time
       dateTime={at}
       title={time.toLocaleString(DateTime.DATETIME_FULL_WITH_SECONDS)}
     >
-      {isRecent ? 'just now' : time.toRelative({ locale: 'en' })}
+      {isRecent ? t('common.justNow') : time.toRelative({ locale: 'en' })}
     </time>
   );
 }

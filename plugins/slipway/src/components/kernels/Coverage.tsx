@@ -1,47 +1,27 @@
-import { Link } from '@backstage/core-components';
-import { useRouteRef } from '@backstage/core-plugin-api';
-import {
-  alpha,
-  Table,
-  TableBody,
-  TableCell,
-  TableContainer,
-  TableHead,
-  TableRow,
-  useTheme,
-} from '@material-ui/core';
+import { alpha, TableCell, TableRow, useTheme } from '@material-ui/core';
 import type {
   Build,
   KernelModuleStatus,
   TargetStatus,
 } from '@slipway/backstage-plugin-slipway-common';
-import { runRouteRef } from '../../routes';
-import { Code } from '../common/layout';
+import { useT } from '../../hooks/useT';
+import { Code, DataTable } from '../common/layout';
+import { RunLink } from '../common/links';
 import { StateLabel, type State } from '../common/StateIcon';
 import { KmmModuleButton } from './KmmModuleButton';
 
 type Kernel = KernelModuleStatus['kernels'][number];
 
-const COLUMNS = [
-  'Kernel',
-  'Architecture',
-  'Nodes',
-  'Image',
-  'Signature',
-  'Load test',
-  'Result',
-  'Run',
-];
-const LABELS: Record<Kernel['state'], [State, string]> = {
-  Pending: ['Pending', 'Pending'],
-  Building: ['Running', 'Building'],
-  Signing: ['Running', 'Signing'],
-  Verifying: ['Running', 'Verifying'],
-  Ready: ['Succeeded', 'Built'],
-  Prebuilt: ['Succeeded', 'Prebuilt'],
-  Missing: ['Failed', 'Missing'],
-  Unmapped: ['Failed', 'No mapping'],
-  Error: ['Failed', 'Failed'],
+const ICONS: Record<Kernel['state'], State> = {
+  Pending: 'Pending',
+  Building: 'Running',
+  Signing: 'Running',
+  Verifying: 'Running',
+  Ready: 'Succeeded',
+  Prebuilt: 'Succeeded',
+  Missing: 'Failed',
+  Unmapped: 'Failed',
+  Error: 'Failed',
 };
 
 function KernelRow({
@@ -61,20 +41,21 @@ function KernelRow({
     image,
     message,
   } = kernel;
-  const runLink = useRouteRef(runRouteRef);
+  const { t } = useT();
   const { palette } = useTheme();
-  const [icon, label] = LABELS[state];
+  const icon = ICONS[state];
+  const label = t(`coverage.${state}`);
   const { lastRun, outOfDate } = target ?? {};
   const done = (isDone: boolean, text: string): JSX.Element | string =>
     isDone ? <StateLabel state="Succeeded" text={text} /> : '–';
 
   return (
     <TableRow
-      style={
-        icon === 'Failed'
-          ? { background: alpha(palette.error.main, 0.14) }
-          : undefined
-      }
+      style={{
+        whiteSpace: 'nowrap',
+        background:
+          icon === 'Failed' ? alpha(palette.error.main, 0.14) : undefined,
+      }}
     >
       <TableCell>{version}</TableCell>
       <TableCell>{architecture}</TableCell>
@@ -82,17 +63,17 @@ function KernelRow({
       <TableCell>
         <StateLabel
           state={icon}
-          text={outOfDate ? `${label}, out of date` : label}
+          text={outOfDate ? t('builds.outOfDate', { state: label }) : label}
         />
       </TableCell>
-      <TableCell>{done(signed, 'Signed')}</TableCell>
-      <TableCell>{done(verified, 'Verified')}</TableCell>
+      <TableCell>{done(signed, t('coverage.signed'))}</TableCell>
+      <TableCell>{done(verified, t('coverage.verified'))}</TableCell>
       <TableCell style={{ whiteSpace: 'normal', minWidth: 200 }}>
         {state === 'Ready' ? <Code>{image}</Code> : message}
       </TableCell>
       <TableCell>
         {lastRun?.number && (
-          <Link to={runLink({ id: lastRun.id })}>#{lastRun.number}</Link>
+          <RunLink id={lastRun.id}>#{lastRun.number}</RunLink>
         )}
       </TableCell>
     </TableRow>
@@ -102,33 +83,29 @@ function KernelRow({
 /** Which of the fleet's kernels have a module. */
 export function Coverage({ build }: { build: Build }): JSX.Element | null {
   const { kernels = [] } = build.status as Partial<KernelModuleStatus>;
+  const { t } = useT();
   if (kernels.length === 0) return null;
+  const columns = [
+    t('coverage.kernel'),
+    t('coverage.architecture'),
+    t('coverage.nodes'),
+    t('coverage.image'),
+    t('coverage.signature'),
+    t('coverage.loadTest'),
+    t('builds.result'),
+    t('runs.run'),
+  ];
   return (
     <>
-      <TableContainer>
-        <Table
-          size="small"
-          aria-label="Coverage"
-          style={{ whiteSpace: 'nowrap' }}
-        >
-          <TableHead>
-            <TableRow>
-              {COLUMNS.map(column => (
-                <TableCell key={column}>{column}</TableCell>
-              ))}
-            </TableRow>
-          </TableHead>
-          <TableBody>
-            {kernels.map((kernel, index) => (
-              <KernelRow
-                key={`${kernel.version} ${kernel.architecture}`}
-                kernel={kernel}
-                target={build.status.targets?.[index]}
-              />
-            ))}
-          </TableBody>
-        </Table>
-      </TableContainer>
+      <DataTable label={t('coverage.title')} columns={columns}>
+        {kernels.map((kernel, index) => (
+          <KernelRow
+            key={`${kernel.version} ${kernel.architecture}`}
+            kernel={kernel}
+            target={build.status.targets?.[index]}
+          />
+        ))}
+      </DataTable>
       <KmmModuleButton build={build} />
     </>
   );

@@ -1,8 +1,13 @@
-import { makeStyles } from '@material-ui/core';
+import { Box, makeStyles } from '@material-ui/core';
 import type { StepStatus } from '@slipway/backstage-plugin-slipway-common';
+import { useState } from 'react';
+import { useSearchParams } from 'react-router-dom';
 import { mayPass, messageOf } from '../../format';
 import { useStepLog, type StepLog as Log } from '../../hooks/useStepLog';
-import { LogLines } from './LogLines';
+import { useT, type Translate } from '../../hooks/useT';
+import { Row } from '../common/layout';
+import { LogLines, type LogView } from './LogLines';
+import { LogSearch } from './LogSearch';
 
 const useStyles = makeStyles({
   root: {
@@ -11,52 +16,115 @@ const useStyles = makeStyles({
     background: '#161b22',
     color: '#e6edf3',
   },
-  bar: {
-    display: 'flex',
-    justifyContent: 'space-between',
-    gap: 16,
-    padding: '10px 16px',
-    borderBottom: '1px solid #30363d',
-  },
+  bar: { padding: '8px 16px', borderBottom: '1px solid #30363d', fontSize: 13 },
+  toggle: { display: 'flex', alignItems: 'center', gap: 2, cursor: 'pointer' },
 });
 
 function noteOn(
+  t: Translate,
   { error, dropped, complete }: Log,
   { exitCode, state }: StepStatus,
 ): string {
-  if (error) return mayPass(error) ? 'Reconnecting…' : messageOf(error);
-  if (dropped > 0) return 'Download the log to see its start';
-  if (exitCode !== undefined) return `Exit code ${exitCode}`;
-  return complete || state !== 'Running' ? state : 'Live';
+  if (error) return mayPass(error) ? t('log.reconnecting') : messageOf(error);
+  if (dropped > 0) return t('log.dropped');
+  if (exitCode !== undefined)
+    return t('log.exitCode', { code: String(exitCode) });
+  return complete || state !== 'Running' ? t(`state.${state}`) : t('log.live');
 }
 
-function whyEmpty({ complete }: Log, { state, startedAt }: StepStatus): string {
-  if (state === 'Pending') return 'This step has not started yet.';
-  if (!complete) return 'Waiting for output…';
-  return startedAt ? 'This step printed nothing.' : 'This step did not run.';
+function whyEmpty(
+  t: Translate,
+  { complete }: Log,
+  { state, startedAt, message }: StepStatus,
+): string {
+  if (message) return message;
+  if (state === 'Pending') return t('log.notStarted');
+  if (!complete) return t('log.waiting');
+  return startedAt ? t('log.silent') : t('log.didNotRun');
 }
 
-export function StepLog(props: {
+/** A step's log. The address keeps the chosen line, so that it can be shared. */
+export function StepLog({
+  runId,
+  phase,
+  step,
+}: {
   runId: string;
   phase: string;
   step: StepStatus;
 }): JSX.Element {
-  const { runId, phase, step } = props;
+  const { t } = useT();
   const classes = useStyles();
   const log = useStepLog(runId, phase, step.name);
+  const [query, setQuery] = useSearchParams();
+  const id = `${phase}/${step.name}`;
+  const chosen =
+    (query.get('step') === id && Number(query.get('line'))) || undefined;
+  const [settings, setSettings] = useState({
+    search: '',
+    wraps: false,
+    showsTimes: false,
+    follows: true,
+  });
+  const view: LogView = {
+    ...settings,
+    chosen,
+    follows: settings.follows && !chosen,
+  };
+  const change = (changes: Partial<LogView>): void =>
+    setSettings(earlier => ({ ...earlier, ...changes }));
+  const linkTo = (line: number): string =>
+    `?${new URLSearchParams({ step: id, line: String(line) })}`;
+
+  function setFollows(follows: boolean): void {
+    if (follows && chosen) setQuery({ step: id }, { replace: true });
+    if (follows !== settings.follows) change({ follows });
+  }
+  const toggle = (
+    label: string,
+    checked: boolean,
+    onChange: (checked: boolean) => void,
+  ): JSX.Element => (
+    <label className={classes.toggle}>
+      <input
+        type="checkbox"
+        checked={checked}
+        onChange={event => onChange(event.target.checked)}
+      />
+      {label}
+    </label>
+  );
+
   const title = `${phase} / ${step.name}`;
+  const shared = { lines: log.lines, firstNumber: log.dropped + 1 };
   return (
     <div className={classes.root}>
       <div className={classes.bar}>
-        <strong>{title}</strong>
-        <div>{noteOn(log, step)}</div>
+        <Row gap={12}>
+          <strong>{title}</strong>
+          <Box flexGrow={1}>{noteOn(t, log, step)}</Box>
+          <LogSearch
+            {...shared}
+            search={view.search}
+            chosen={chosen}
+            onSearch={search => change({ search })}
+            onChoose={line => setQuery(linkTo(line), { replace: true })}
+          />
+          {toggle(t('log.times'), view.showsTimes, showsTimes =>
+            change({ showsTimes }),
+          )}
+          {toggle(t('log.wrap'), view.wraps, wraps => change({ wraps }))}
+          {toggle(t('log.follow'), view.follows, setFollows)}
+        </Row>
       </div>
       <LogLines
-        label={`Log of ${title}`}
-        lines={log.lines}
-        firstNumber={log.dropped + 1}
+        {...shared}
+        label={t('log.label', { title })}
+        view={view}
+        linkTo={linkTo}
+        onFollow={setFollows}
       >
-        {whyEmpty(log, step)}
+        {whyEmpty(t, log, step)}
       </LogLines>
     </div>
   );

@@ -3,6 +3,7 @@ import { Button } from '@material-ui/core';
 import GetAppIcon from '@material-ui/icons/GetApp';
 import { slipwayApiRef } from '../../api';
 import { messageOf } from '../../format';
+import { useT } from '../../hooks/useT';
 
 interface DownloadButtonProps {
   runId: string;
@@ -18,6 +19,7 @@ export function DownloadButton({
   label,
 }: DownloadButtonProps): JSX.Element {
   const api = useApi(slipwayApiRef);
+  const { t } = useT();
   const alerts = useApi(alertApiRef);
 
   async function download(): Promise<void> {
@@ -35,7 +37,7 @@ export function DownloadButton({
     <Button
       color="primary"
       startIcon={<GetAppIcon />}
-      aria-label={file && `Download ${file}`}
+      aria-label={file && t('run.downloadFile', { file })}
       onClick={download}
     >
       {label}

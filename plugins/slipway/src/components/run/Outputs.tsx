@@ -1,9 +1,11 @@
 import { CopyTextButton } from '@backstage/core-components';
-import { Box, Card, CardContent, Typography } from '@material-ui/core';
+import { Box, Typography } from '@material-ui/core';
 import type { Run } from '@slipway/backstage-plugin-slipway-common';
 import type { ReactNode } from 'react';
 import { formatSize } from '../../format';
-import { Code } from '../common/layout';
+import { useT } from '../../hooks/useT';
+import { Fact, Facts } from '../common/Facts';
+import { Code, Section } from '../common/layout';
 import { DownloadButton } from './DownloadButton';
 
 interface OutputProps {
@@ -36,51 +38,60 @@ function Output({ name, detail, digest, children }: OutputProps): JSX.Element {
   );
 }
 
-/** The files and images of a finished run. */
+/** The files, images and results of a finished run. */
 export function Outputs({ run }: { run: Run }): JSX.Element | null {
-  const { files = [], images = [], artifact } = run.outputs ?? {};
-  if (files.length + images.length === 0) return null;
+  const { t } = useT();
+  const { files = [], images = [], results = [], artifact } = run.outputs ?? {};
+  if (files.length + images.length + results.length === 0) return null;
   const whyNoDownload =
-    run.state === 'Succeeded'
-      ? 'The namespace has no artifactRepository'
-      : 'Not exported';
-
+    run.state === 'Succeeded' ? t('run.noRepository') : t('run.notExported');
   return (
-    <Card>
-      <CardContent style={{ paddingBottom: 12 }}>
-        <Typography variant="h6" component="h3">
-          Outputs
-        </Typography>
-        <Box component="ul" aria-label="Outputs" m={0} p={0}>
-          {files.map(({ name, size, sha256 }) => (
-            <Output
-              key={name}
-              name={name}
-              detail={formatSize(size)}
-              digest={`sha256:${sha256}`}
-            >
-              {artifact ? (
-                <DownloadButton runId={run.id} file={name} label="Download" />
-              ) : (
-                whyNoDownload
-              )}
-            </Output>
+    <Section title={t('run.outputs')}>
+      {results.length > 0 && (
+        <Facts>
+          {results.map(({ name, value }) => (
+            <Fact key={name} label={name}>
+              <Code>{value || t('run.empty')}</Code>
+            </Fact>
           ))}
-          {images.map(({ reference, digest }) => (
+        </Facts>
+      )}
+      <Box component="ul" aria-label={t('run.outputs')} m={0} p={0}>
+        {files.map(({ name, size, sha256 }) => (
+          <Output
+            key={name}
+            name={name}
+            detail={formatSize(size)}
+            digest={`sha256:${sha256}`}
+          >
+            {artifact ? (
+              <DownloadButton
+                runId={run.id}
+                file={name}
+                label={t('run.download')}
+              />
+            ) : (
+              whyNoDownload
+            )}
+          </Output>
+        ))}
+        {images.map(({ reference, digest }) => {
+          const command = `docker pull ${reference.replace(/:[^:/]+$/, '')}@${digest}`;
+          return (
             <Output
               key={reference}
               name={reference}
-              detail="image"
-              digest={digest}
+              detail={t('run.image')}
+              digest={command}
             >
               <CopyTextButton
-                text={`${reference}@${digest}`}
-                aria-label={`Copy ${reference}`}
+                text={command}
+                aria-label={t('run.copyPull', { reference })}
               />
             </Output>
-          ))}
-        </Box>
-      </CardContent>
-    </Card>
+          );
+        })}
+      </Box>
+    </Section>
   );
 }

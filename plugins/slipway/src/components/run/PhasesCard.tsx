@@ -12,6 +12,7 @@ import type {
   StepStatus,
 } from '@slipway/backstage-plugin-slipway-common';
 import { useSearchParams } from 'react-router-dom';
+import { useT } from '../../hooks/useT';
 import { StateIcon } from '../common/StateIcon';
 import { Elapsed } from '../common/times';
 import { StepLog } from '../log/StepLog';
@@ -56,18 +57,19 @@ function Progress({
 /** The phases and their steps, beside the log of one. The address keeps the choice. */
 export function PhasesCard({ run }: { run: Run }): JSX.Element {
   const classes = useStyles();
+  const { t } = useT();
   const [search, setSearch] = useSearchParams();
   const shown = stepToShow(run.phases, search.get('step'));
 
   return (
     <Card className={classes.card}>
-      <Box component="nav" aria-label="Phases" py={1}>
+      <Box component="nav" aria-label={t('run.steps')} py={1}>
         {run.phases.map(phase => (
           <List
             key={phase.name}
             component="div"
             role="group"
-            aria-label={`Phase ${phase.name}`}
+            aria-label={t('run.phase', { name: phase.name })}
             disablePadding
           >
             <ListItem component="div" className={classes.row}>

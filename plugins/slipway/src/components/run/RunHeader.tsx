@@ -1,122 +1,104 @@
-import { parseEntityRef } from '@backstage/catalog-model';
-import { Link } from '@backstage/core-components';
-import { useApi, useRouteRef } from '@backstage/core-plugin-api';
-import { entityRouteRef } from '@backstage/plugin-catalog-react';
-import { Box, Button, Typography } from '@material-ui/core';
-import StopIcon from '@material-ui/icons/Stop';
-import { isFinished, type Run } from '@slipway/backstage-plugin-slipway-common';
-import type { ReactNode } from 'react';
-import useAsyncFn from 'react-use/esm/useAsyncFn';
-import { slipwayApiRef } from '../../api';
-import { formatTarget, formatTrigger, titleOf } from '../../format';
-import { Code } from '../common/layout';
+import { Box } from '@material-ui/core';
+import type { Run } from '@slipway/backstage-plugin-slipway-common';
+import { useState } from 'react';
+import useInterval from 'react-use/esm/useInterval';
+import useUpdate from 'react-use/esm/useUpdate';
+import {
+  formatDuration,
+  formatTarget,
+  formatTrigger,
+  titleOf,
+} from '../../format';
+import { useT } from '../../hooks/useT';
+import { Fact, Facts } from '../common/Facts';
+import { Code, Heading, Row } from '../common/layout';
+import { EntityBuildsLink } from '../common/links';
 import { Notices } from '../common/Notices';
-import { StateLabel } from '../common/StateIcon';
+import { RunStateLabel } from '../common/StateIcon';
 import { Ago, Elapsed } from '../common/times';
-import { DownloadButton } from './DownloadButton';
+import { RunActions } from './RunActions';
 
-function Fact({
-  label,
-  children,
+function TimeLeft({
+  startedAt,
+  typicalMs,
 }: {
-  label: string;
-  children: ReactNode;
-}): JSX.Element | null {
-  if (!children) return null;
+  startedAt: string;
+  typicalMs: number;
+}): JSX.Element {
+  const { t } = useT();
+  useInterval(useUpdate(), 1000);
+  const left = Date.parse(startedAt) + typicalMs - Date.now();
   return (
-    <div>
-      <Typography component="dt" variant="caption" color="textSecondary">
-        {label}
-      </Typography>
-      <Typography component="dd" variant="body2">
-        {children}
-      </Typography>
-    </div>
+    <>
+      {left > 0
+        ? t('run.about', { time: formatDuration(left) })
+        : t('run.overdue', { time: formatDuration(typicalMs) })}
+    </>
   );
-}
-
-function EntityBuildsLink({ entityRef }: { entityRef: string }): JSX.Element {
-  const entity = parseEntityRef(entityRef);
-  const entityLink = useRouteRef(entityRouteRef);
-  return <Link to={`${entityLink(entity)}/builds`}>{entity.name}</Link>;
 }
 
 export function RunHeader({
   run,
+  typicalMs,
   onChange,
 }: {
   run: Run;
+  typicalMs?: number;
   onChange: () => void;
 }): JSX.Element {
-  const api = useApi(slipwayApiRef);
-  const { id, access, entityRef } = run;
-  const [{ loading, error }, cancel] = useAsyncFn(
-    () => api.cancelRun(id).finally(onChange),
-    [api, id, onChange],
-  );
-
+  const { t } = useT();
+  const [error, setError] = useState<Error>();
+  const { entityRef, startedAt, build } = run;
   return (
     <>
-      <Box display="flex" alignItems="center" flexWrap="wrap" gridGap={16}>
-        <Typography variant="h4" component="h2" style={{ margin: 0 }}>
-          {titleOf(run)}
-        </Typography>
+      <Row>
+        <Heading level="h2">{titleOf(run)}</Heading>
         <Box
           flexGrow={1}
           role="status"
-          aria-label="State of the run"
+          aria-label={t('run.state')}
           display="flex"
         >
-          <StateLabel
-            state={run.state}
-            text={run.cancelling ? 'Cancelling' : run.state}
-          />
+          <RunStateLabel run={run} />
         </Box>
-        {access.read.allowed && run.startedAt && (
-          <DownloadButton runId={id} label="Download log" />
-        )}
-        {!isFinished(run.state) && (
-          <Button
-            variant="outlined"
-            color="secondary"
-            startIcon={<StopIcon />}
-            disabled={!access.cancel.allowed || loading || run.cancelling}
-            onClick={cancel}
-          >
-            Cancel run
-          </Button>
-        )}
-      </Box>
-      <Box
-        component="dl"
-        display="flex"
-        flexWrap="wrap"
-        gridColumnGap={32}
-        gridRowGap={8}
-        m={0}
-      >
-        <Fact label="Entity">
+        <RunActions run={run} onChange={onChange} onError={setError} />
+      </Row>
+      <Facts>
+        <Fact label={t('run.entity')}>
           {entityRef && <EntityBuildsLink entityRef={entityRef} />}
         </Fact>
-        <Fact label="Build">{`${run.build.kind} in ${run.cluster}/${run.namespace}`}</Fact>
-        <Fact label="Target">{formatTarget(run.target)}</Fact>
-        <Fact label="Started by">{formatTrigger(run.trigger)}</Fact>
-        <Fact label="Why">{run.trigger?.message}</Fact>
-        {run.outputs?.commits?.map(({ repo, commit }) => (
-          <Fact key={repo} label="Commit">
-            <Code>{commit.slice(0, 12)}</Code>
+        <Fact label={t('overview.build')}>
+          {t('builds.place', {
+            kind: build.kind,
+            place: `${run.cluster}/${run.namespace}`,
+          })}
+        </Fact>
+        <Fact label={t('run.target')}>{formatTarget(run.target)}</Fact>
+        <Fact label={t('run.startedBy')}>{formatTrigger(t, run.trigger)}</Fact>
+        <Fact label={t('run.why')}>{run.trigger?.message}</Fact>
+        {run.outputs?.commits?.map(({ repo, commit, branch, revision }) => (
+          <Fact key={repo} label={t('run.commit')}>
+            <Code>{commit.slice(0, 12)}</Code>{' '}
+            {!commit.startsWith(revision) && `(${branch ?? revision})`}
           </Fact>
         ))}
-        <Fact label="Created">
+        <Fact label={t('run.created')}>
           <Ago at={run.createdAt} />
         </Fact>
-        <Fact label="Duration">{run.startedAt && <Elapsed {...run} />}</Fact>
+        <Fact label={t('run.duration')}>
+          {startedAt && <Elapsed {...run} />}
+        </Fact>
+        <Fact label={t('run.timeLeft')}>
+          {run.state === 'Running' && typicalMs !== undefined && (
+            <TimeLeft startedAt={startedAt!} typicalMs={typicalMs} />
+          )}
+        </Fact>
         {Object.entries(run.parameters ?? {}).map(([name, value]) => (
           <Fact key={name} label={name}>
-            <Code>{value || '(empty)'}</Code>
+            <Code>{value || t('run.empty')}</Code>
           </Fact>
         ))}
-      </Box>
+      </Facts>
       <Notices error={error} />
     </>
   );

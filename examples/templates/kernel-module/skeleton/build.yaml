@@ -1,0 +1,16 @@
+apiVersion: slipway.dev/v1alpha1
+kind: KernelModule
+metadata:
+  name: ${{ values.name }}
+spec:
+  # The template starts the first run. OnChange would start one too.
+  runPolicy: Manual
+  moduleName: driver
+  selector:
+    slipway.dev/example: hello-driver
+  kernelMappings:
+    - regexp: -amd64$
+  containerImage: ${{ values.registry }}/${{ values.namespace }}/${{ values.name }}:${KERNEL_FULL_VERSION}
+  build:
+    git:
+      repo: ${{ values.gitUrl }}/${{ values.name }}.git

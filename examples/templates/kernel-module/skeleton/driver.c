@@ -1,0 +1,4 @@
+#include <linux/module.h>
+
+MODULE_DESCRIPTION("${{ values.name }}");
+MODULE_LICENSE("GPL");

@@ -1,0 +1,106 @@
+import type {
+  AuthService,
+  BackstageCredentials,
+  DiscoveryService,
+} from '@backstage/backend-plugin-api';
+import { parseEntityRef } from '@backstage/catalog-model';
+import { NotFoundError } from '@backstage/errors';
+import type { CatalogService } from '@backstage/plugin-catalog-node';
+import type { ActionContext } from '@backstage/plugin-scaffolder-node';
+import {
+  RUN_TOKEN_HEADER,
+  SlipwayClient,
+} from '@slipway/backstage-plugin-slipway-common';
+import { setTimeout } from 'node:timers/promises';
+
+export type TaskContext = Pick<
+  ActionContext<{}>,
+  'getInitiatorCredentials' | 'logger' | 'signal'
+>;
+
+const ENTITY_WAIT_MS = 120_000;
+const ENTITY_POLL_MS = 500;
+
+/** The other plugins, as a task reaches them. */
+export class Portal {
+  constructor(
+    private readonly options: {
+      auth: AuthService;
+      catalog: CatalogService;
+      discovery: DiscoveryService;
+      pageUrl: string;
+    },
+  ) {}
+
+  linkTo(runId: string): string {
+    return `${this.options.pageUrl}/runs/${runId}`;
+  }
+
+  asInitiator(task: TaskContext): SlipwayClient {
+    return this.client(() => task.getInitiatorCredentials());
+  }
+
+  /** Outlives the user's own token, and reaches only one run. */
+  withRunToken(token: string): SlipwayClient {
+    return this.client(() => this.options.auth.getOwnServiceCredentials(), {
+      [RUN_TOKEN_HEADER]: token,
+    });
+  }
+
+  async hasEntity(task: TaskContext, entityRef: string): Promise<boolean> {
+    const credentials = await task.getInitiatorCredentials();
+    return Boolean(
+      await this.options.catalog.getEntityByRef(
+        parseEntityRef(entityRef, { defaultKind: 'component' }),
+        { credentials },
+      ),
+    );
+  }
+
+  /** The catalog takes a moment to read what an earlier step has registered. */
+  async waitForEntity(task: TaskContext, entityRef: string): Promise<void> {
+    const deadline = Date.now() + ENTITY_WAIT_MS;
+    for (let tries = 0; !(await this.hasEntity(task, entityRef)); tries++) {
+      if (tries === 0)
+        task.logger.info(`Waiting for ${entityRef} to appear in the catalog`);
+      if (Date.now() > deadline)
+        throw new NotFoundError(
+          `The catalog has no entity ${entityRef}. Register it in an earlier step.`,
+        );
+      await setTimeout(ENTITY_POLL_MS, undefined, { signal: task.signal });
+    }
+  }
+
+  private client(
+    credentials: () => Promise<BackstageCredentials>,
+    headers: Record<string, string> = {},
+  ): SlipwayClient {
+    const { auth, discovery } = this.options;
+    const send: typeof fetch = async (url, init) => {
+      const { token } = await auth.getPluginRequestToken({
+        onBehalfOf: await credentials(),
+        targetPluginId: 'slipway',
+      });
+      return fetch(url, {
+        ...init,
+        headers: {
+          ...init?.headers,
+          ...headers,
+          authorization: `Bearer ${token}`,
+        },
+      });
+    };
+    return new SlipwayClient({
+      discoveryApi: discovery,
+      fetchApi: { fetch: send },
+    });
+  }
+}
+
+/** Shows Slipway's own words in the task, rather than "Request failed with 403". */
+export function rethrowCause(error: Error): never {
+  const cause = error.name === 'ResponseError' && (error.cause as Error);
+  throw cause
+    ? Object.assign(new Error(cause.message), { name: cause.name })
+    : error;
+}

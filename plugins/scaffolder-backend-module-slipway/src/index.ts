@@ -1,0 +1,6 @@
+/**
+ * Software template actions that create and run Slipway builds.
+ *
+ * @packageDocumentation
+ */
+export { scaffolderModuleSlipway as default } from './module';

@@ -1,0 +1,79 @@
+import type { AuthService, LoggerService } from '@backstage/backend-plugin-api';
+import type { CatalogService } from '@backstage/plugin-catalog-node';
+import type { EventsService } from '@backstage/plugin-events-node';
+import type { NotificationService } from '@backstage/plugin-notifications-node';
+import {
+  isFinished,
+  RUN_EVENT_TOPIC,
+  type RunEvent,
+  type RunState,
+} from '@slipway/backstage-plugin-slipway-common';
+import type { NamespaceConfig } from '../config/readConfig';
+import type { ObservedRun, RunStore } from '../store/RunStore';
+import { notificationFor } from './notificationFor';
+
+export interface AnnouncerOptions {
+  history: RunStore;
+  events: EventsService;
+  notifications: NotificationService;
+  catalog: CatalogService;
+  auth: AuthService;
+  logger: LoggerService;
+  /** Where the frontend's page is mounted, such as `/slipway`. */
+  pagePath: string;
+}
+
+// A database that is filled afresh from the cluster must not bring old news.
+const STALE_MS = 24 * 3_600_000;
+const MAX_BACKLOG = 10_000;
+
+/** Tells the event bus of each change of a run's state, and people of its end. At most once. */
+export class Announcer {
+  private backlog = 0;
+  private last: Promise<void> = Promise.resolve();
+
+  constructor(private readonly options: AnnouncerOptions) {}
+
+  /** Returns at once: no run waits for another plugin. */
+  announce({ id, state }: ObservedRun, rules: NamespaceConfig): void {
+    if (this.backlog >= MAX_BACKLOG) return;
+    this.backlog++;
+    this.last = this.last
+      .then(() => this.send(id, state, rules))
+      .catch(error =>
+        this.options.logger.debug(`Cannot announce the run ${id}: ${error}`),
+      )
+      .finally(() => this.backlog--);
+  }
+
+  private async send(
+    id: string,
+    state: RunState,
+    rules: NamespaceConfig,
+  ): Promise<void> {
+    const { history, events, notifications, logger } = this.options;
+    if (!(await history.claimAnnouncement(id, state))) return;
+    const run = (await history.get(id))!;
+    if (run.finishedAt && Date.now() - Date.parse(run.finishedAt) > STALE_MS)
+      return;
+
+    const { name, number, cluster, namespace, entityRef, build } = run;
+    const eventPayload: RunEvent = {
+      id,
+      name,
+      number,
+      cluster,
+      namespace,
+      entityRef,
+      build,
+      state,
+    };
+    await events
+      .publish({ topic: RUN_EVENT_TOPIC, eventPayload })
+      .catch(error => logger.debug(`Cannot publish an event: ${error}`));
+
+    const notification =
+      isFinished(state) && (await notificationFor(run, rules, this.options));
+    if (notification) await notifications.send(notification);
+  }
+}

@@ -1,0 +1,151 @@
+import { LinkButton } from '@backstage/core-components';
+import { Button, makeStyles, TextField } from '@material-ui/core';
+import { Alert } from '@material-ui/lab';
+import type {
+  AppliedManifests,
+  FieldIssue,
+  KindInfo,
+  Placement,
+} from '@slipway/backstage-plugin-slipway-common';
+import { useNavigate } from 'react-router-dom';
+import useAsyncFn from 'react-use/esm/useAsyncFn';
+import useBeforeUnload from 'react-use/esm/useBeforeUnload';
+import useDebounce from 'react-use/esm/useDebounce';
+import { useT } from '../../hooks/useT';
+import { FIELD, Row, Section, Stack } from '../common/layout';
+import { Notices } from '../common/Notices';
+import { FormContext } from './FormContext';
+import { CODE } from './inputs';
+import { ManifestCard } from './ManifestCard';
+import { issuesIn, pathText, type Manifest } from './manifests';
+import { Preview } from './Preview';
+import { useManifestForm } from './useManifestForm';
+
+export type Checked = Omit<AppliedManifests, 'items'>;
+
+interface EditorProps {
+  initial: string;
+  kinds: KindInfo[];
+  placement: Placement;
+  /** The first manifest exists already. */
+  isStored?: boolean;
+  /** Where to go afterwards. */
+  back: string;
+  send: (text: string, dryRun: boolean) => Promise<Checked>;
+}
+
+const CHECK_DELAY_MS = 600;
+
+const useStyles = makeStyles(({ breakpoints }) => ({
+  columns: {
+    display: 'grid',
+    gap: 16,
+    alignItems: 'start',
+    gridTemplateColumns: 'minmax(0, 1fr)',
+    [breakpoints.up('md')]: {
+      gridTemplateColumns: 'repeat(2, minmax(0, 1fr))',
+    },
+  },
+  side: { [breakpoints.up('md')]: { position: 'sticky', top: 16 } },
+}));
+
+/** An empty value would replace a stored one that nobody can see. */
+function emptySecretValues(
+  manifests: Manifest[],
+  message: string,
+): FieldIssue[] {
+  return manifests.flatMap(({ kind, stringData }, index) =>
+    Object.entries((kind === 'Secret' && stringData) || {})
+      .filter(([, value]) => !value)
+      .map(([key]) => ({
+        path: pathText([index, 'stringData', key]),
+        message,
+      })),
+  );
+}
+
+export function Editor({
+  initial,
+  kinds,
+  placement,
+  isStored = false,
+  back,
+  send,
+}: EditorProps): JSX.Element {
+  const { t } = useT();
+  const classes = useStyles();
+  const navigate = useNavigate();
+  const form = useManifestForm(initial, kinds, placement);
+  const { text, manifests, problem } = form;
+  const [{ value: checked, error, loading }, submit] = useAsyncFn(
+    async (dryRun: boolean) => {
+      const answer = await send(text, dryRun);
+      if (!dryRun) navigate(back);
+      return answer;
+    },
+    [send, text, navigate, back],
+  );
+  const [, cancelCheck] = useDebounce(
+    () => manifests[0]?.metadata?.name && submit(true),
+    CHECK_DELAY_MS,
+    [text],
+  );
+  const [{ loading: isSaving }, save] = useAsyncFn(() => {
+    cancelCheck();
+    return submit(false);
+  }, [submit, cancelCheck]);
+  useBeforeUnload(text !== initial, t('editor.unsaved'));
+
+  const unfilled = emptySecretValues(manifests, t('editor.emptySecret'));
+  const issues = [...issuesIn(error), ...unfilled];
+  return (
+    <FormContext.Provider value={{ ...form, issues }}>
+      <div className={classes.columns}>
+        <Stack>
+          {problem && (
+            <Alert severity="error">{t('editor.notYaml', { problem })}</Alert>
+          )}
+          {manifests.map((manifest, index) => (
+            <ManifestCard
+              key={index}
+              manifest={manifest}
+              index={index}
+              info={kinds.find(({ kind }) => kind === manifest.kind)}
+              isStored={isStored && index === 0}
+            />
+          ))}
+          <Notices error={form.loadError} />
+        </Stack>
+        <div className={classes.side}>
+          <Stack>
+            <Section title="YAML">
+              <TextField
+                {...FIELD}
+                multiline
+                minRows={8}
+                maxRows={22}
+                inputProps={{ ...CODE, 'aria-label': t('editor.manifests') }}
+                value={text}
+                onChange={event => form.setText(event.target.value)}
+              />
+            </Section>
+            <div aria-busy={loading}>
+              <Preview checked={checked} error={error} issues={issues} />
+            </div>
+            <Row gap={8}>
+              <Button
+                variant="contained"
+                color="primary"
+                disabled={isSaving || Boolean(problem) || unfilled.length > 0}
+                onClick={save}
+              >
+                {isStored ? t('editor.save') : t('editor.create')}
+              </Button>
+              <LinkButton to={back}>{t('editor.cancel')}</LinkButton>
+            </Row>
+          </Stack>
+        </div>
+      </div>
+    </FormContext.Provider>
+  );
+}

@@ -1,0 +1,48 @@
+export const formMessages = {
+  editor: {
+    OnChange:
+      'A run starts when you save, if the inputs have changed, and whenever they change.',
+    OnCreate: 'One run starts when the build is created.',
+    Manual: 'Saving starts no run.',
+    leaveOut: 'Leave out',
+    document: 'Document',
+    secret:
+      'Its values replace any earlier ones. Once saved, they cannot be read back here.',
+    name: 'Name',
+    preview: 'What would run',
+    unchecked:
+      'Give the build a name, and it is checked against the cluster as you type.',
+    pushes: 'Pushes',
+    unsaved: 'Your changes are not saved.',
+    emptySecret: 'needs a value',
+    notYaml: 'The form returns once the YAML is valid. {{problem}}',
+    manifests: 'Manifests',
+    save: 'Save',
+    create: 'Create',
+    cancel: 'Cancel',
+    createTitle: 'New build for {{name}}',
+    placement: 'It runs in {{place}}.',
+    registries: 'It may push below {{prefixes}}.',
+    conflict:
+      'Someone has changed this build since you opened it. Copy your YAML, and reload the page.',
+    editTitle: 'Edit {{name}}',
+  },
+  form: {
+    yes: 'Yes',
+    no: 'No',
+    default: 'Default',
+    none: 'None',
+    unknownName: '{{name}} (not available)',
+    create: 'New {{kind}}…',
+    replace: 'Replace',
+    notYaml: 'This is not valid YAML, and would not be saved.',
+    remove: 'Remove {{label}}',
+    add: 'Add {{label}}',
+    moreOf: 'More fields of {{label}}',
+    more: 'More fields…',
+    addTo: 'Add to {{label}}',
+    key: 'New key',
+    keyOf: 'New key of {{label}}',
+    addKey: 'Add key',
+  },
+} as const;

@@ -1,0 +1,16 @@
+import { createTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { buildMessages } from './messages/buildMessages';
+import { formMessages } from './messages/formMessages';
+import { portalMessages } from './messages/portalMessages';
+import { runMessages } from './messages/runMessages';
+
+/** Every text of the plugin's own. What the backend says, such as why a run failed, is in English. */
+export const slipwayTranslationRef = createTranslationRef({
+  id: 'slipway',
+  messages: {
+    ...buildMessages,
+    ...formMessages,
+    ...portalMessages,
+    ...runMessages,
+  },
+});
