@@ -10,6 +10,7 @@ spec:
     - ./hello-app/catalog-info.yaml
     - ./hello-driver/catalog-info.yaml
     - ./other-team/catalog-info.yaml
+    - ./playground/catalog-info.yaml
     - ./site-config/catalog-info.yaml
     - ./templates/os-image/template.yaml
     - ./templates/kernel-module/template.yaml

@@ -11,9 +11,10 @@ export default defineConfig({
   testDir: 'src',
   workers: 2,
   projects: [
-    { name: 'portal', testIgnore: 'restart.spec.ts' },
+    { name: 'portal', testIgnore: ['restart.spec.ts', 'screenshots.spec.ts'] },
     // It restarts the backend that they all share.
     { name: 'restart', testMatch: 'restart.spec.ts', dependencies: ['portal'] },
+    { name: 'screenshots', testMatch: 'screenshots.spec.ts' },
   ],
   forbidOnly: true,
   timeout: 600_000,

@@ -18,6 +18,21 @@ export interface Config {
     maxTimeout?: string;
     /** How many builds, and how many runs, are reconciled at once in a namespace. Default: 16. */
     workers?: number;
+    /** What is kept of each target's finished runs. Its last successful run always is. */
+    retention?: {
+      /** How often to prune, and the least that a finished run stays. Default: 10m. */
+      interval?: string;
+      /** In the cluster, with their pods and volumes. Default: 50 runs, 168h. */
+      buildRuns?: { count?: number; age?: string };
+      /** In the database, with their logs. Default: 500 runs, 2160h. */
+      history?: { count?: number; age?: string };
+    };
+    limits?: {
+      /** How much of the start of a step's log is kept, beside its end. Default: 50. */
+      logMegabytes?: number;
+      /** How often one caller may start runs, on each backend. Default: 1200. */
+      startsPerMinute?: number;
+    };
     /** The only registries that the backend contacts, and how to reach each. */
     registries?: Array<{
       /** With its port, if it has one. */
@@ -43,6 +58,8 @@ export interface Config {
       imageBuilder?: 'buildah' | 'openshift';
       /** Holds the Lease and the BuilderInfos. Default: slipway. */
       systemNamespace?: string;
+      /** For all its namespaces together. Default: only their own limits. */
+      maxConcurrentRuns?: number;
       /** The only namespaces where builds run. */
       namespaces?: Array<{
         name: string;
@@ -58,7 +75,7 @@ export interface Config {
         artifactSecret?: string;
         /** The service accounts that a build may name. */
         serviceAccounts?: string[];
-        /** What may run in a privileged container: AuroraBoot, Slipway's own QEMU, or a user's exporter. */
+        /** `deploy` lets builds change Deployments. The others let AuroraBoot, Slipway's QEMU or a user's exporter run privileged. */
         allow?: Array<'auroraboot' | 'deploy' | 'kvm' | 'privilegedSteps'>;
         /** Default: 10. */
         maxConcurrentRuns?: number;

@@ -285,6 +285,9 @@ spec:
                       type: string
                     message:
                       type: string
+                supersededBy:
+                  description: The newer automatic run that took its place in the queue.
+                  type: string
                 failure:
                   type: object
                   required:

@@ -21,9 +21,8 @@ spec:
     - id: files
       name: Write the files
       action: fetch:template
-      each: [../common, ./skeleton]
       input:
-        url: ${{ each.value }}
+        url: ./skeleton
         values:
           name: ${{ parameters.name }}
           type: service

@@ -3,7 +3,7 @@ kind: Template
 metadata:
   name: slipway-kernel-module
   title: Kernel module
-  description: A module that is compiled for each kernel of the example nodes.
+  description: A module that is compiled for the kernel of an example node.
 spec:
   type: driver
   owner: group:default/guests
@@ -21,9 +21,8 @@ spec:
     - id: files
       name: Write the files
       action: fetch:template
-      each: [../common, ./skeleton]
       input:
-        url: ${{ each.value }}
+        url: ./skeleton
         values:
           name: ${{ parameters.name }}
           type: driver

@@ -34,12 +34,21 @@ add_password() {
   mv "$REGISTRY_AUTH_FILE.new" "$REGISTRY_AUTH_FILE"
 }
 
-# Runs skopeo, and on failure leaves its last words in SKOPEO_ERROR.
+# A name that does not resolve is far more often a mistake.
+is_outage() { [[ $1 != *'lookup '* && $1 =~ connection\ (refused|reset)|i/o\ timeout|\ 50[234]($|\ ) ]]; }
+
+# Runs skopeo, through an outage of two minutes, and on failure leaves its last words in SKOPEO_ERROR.
 run_skopeo() {
-  skopeo --insecure-policy --registries-conf "$CONTAINERS_REGISTRIES_CONF" "$@" \
-    2>"$TOOL_CONFIG/errors" && return
-  cat "$TOOL_CONFIG/errors" >&2
-  SKOPEO_ERROR=$(tail -n 1 "$TOOL_CONFIG/errors" | sed -E 's/.*msg="(.*)"$/\1/; s/\\"/"/g')
+  local deadline=$((SECONDS + 120))
+  while true; do
+    skopeo --insecure-policy --registries-conf "$CONTAINERS_REGISTRIES_CONF" "$@" \
+      2>"$TOOL_CONFIG/errors" && return
+    cat "$TOOL_CONFIG/errors" >&2
+    SKOPEO_ERROR=$(tail -n 1 "$TOOL_CONFIG/errors" | sed -E 's/.*msg="(.*)"$/\1/; s/\\"/"/g')
+    if ((SECONDS > deadline)) || ! is_outage "$SKOPEO_ERROR"; then break; fi
+    say 'The registry is away; trying again' >&2
+    sleep 5
+  done
   [[ $SKOPEO_ERROR != *'no space left'* ]] ||
     fail VolumeFull 'The work volume is full.' 'Give the build a larger volume.'
   return 1

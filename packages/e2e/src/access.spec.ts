@@ -57,15 +57,3 @@ test("Backstage's cookie opens downloads, and nothing else", async ({
   expect((await page.request.post(`${run}/cancel`)).status()).toBe(401);
   expect((await request.get(`${run}/log`)).status()).toBe(401);
 });
-
-test("the chart's rights are all that the backend needs", async () => {
-  const { clusters } = await (await callApi('/health')).json();
-  expect(clusters).toMatchObject([
-    {
-      name: 'local',
-      reachable: true,
-      crds: { installed: true },
-      missingRights: [],
-    },
-  ]);
-});

@@ -56,6 +56,9 @@ test('a failed run shows which step failed, and why', async ({ page }) => {
   await expect(page.getByRole('alert')).toContainText(
     'The step check exited with code 1.',
   );
+  await expect(page.getByRole('alert')).toContainText(
+    '4 hosts are more than the 3 allowed',
+  );
   await expect(
     page.getByRole('log', { name: 'Log of run / check' }),
   ).toContainText('4 hosts are more than the 3 allowed');

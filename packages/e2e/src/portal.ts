@@ -1,3 +1,4 @@
+import { AxeBuilder } from '@axe-core/playwright';
 import { readFile } from 'node:fs/promises';
 import {
   expect,
@@ -95,11 +96,94 @@ export async function callApi(
   path: string,
   init?: RequestInit,
 ): Promise<Response> {
-  const portal = process.env.PORTAL_URL;
-  const session = await fetch(`${portal}/api/auth/guest/refresh`);
-  const { token } = (await session.json()).backstageIdentity;
-  return fetch(`${portal}/api/slipway/v1${path}`, {
+  return fetch(`${process.env.PORTAL_URL}/api/slipway/v1${path}`, {
     ...init,
-    headers: { ...init?.headers, authorization: `Bearer ${token}` },
+    headers: { ...init?.headers, ...(await guestHeaders()) },
   });
+}
+
+export async function guestHeaders(): Promise<Record<string, string>> {
+  const session = await fetch(
+    `${process.env.PORTAL_URL}/api/auth/guest/refresh`,
+  );
+  return {
+    authorization: `Bearer ${(await session.json()).backstageIdentity.token}`,
+  };
+}
+
+/** Creates a Manual pipeline of the entity playground, with one step for each script. */
+export async function createPipeline(
+  name: string,
+  scripts: Record<string, string>,
+  { spec = {}, labels = {} } = {},
+): Promise<void> {
+  const steps = Object.entries(scripts).map(([step, script]) => ({
+    name: step,
+    script,
+    image: `${process.env.REGISTRY}/busybox:1`,
+  }));
+  const manifest = {
+    apiVersion: 'slipway.dev/v1alpha1',
+    kind: 'Pipeline',
+    metadata: { name, labels, namespace: 'demo' },
+    spec: { runPolicy: 'Manual', steps, ...spec },
+  };
+  await expect(async () => {
+    const response = await callApi('/builds?entityRef=playground', {
+      method: 'POST',
+      body: JSON.stringify(manifest),
+    });
+    expect(response.status, await response.text()).toBe(201);
+  }).toPass({ timeout: 60_000 });
+}
+
+export async function runPipeline(
+  name: string,
+  parameters?: object,
+): Promise<string> {
+  const response = await callApi(`/builds/local/demo/Pipeline/${name}/runs`, {
+    method: 'POST',
+    body: JSON.stringify({ parameters }),
+  });
+  return (await response.json()).items[0].id;
+}
+
+async function expectNoViolations(page: Page, area: string): Promise<void> {
+  // Colours change by transitions.
+  await expect(async () => {
+    const { violations } = await new AxeBuilder({ page })
+      .include(area)
+      .analyze();
+    const serious = violations.filter(
+      ({ impact }) => impact === 'serious' || impact === 'critical',
+    );
+    expect(
+      serious.flatMap(({ id, nodes }) =>
+        nodes
+          .slice(0, 3)
+          .map(node => `${id}: ${node.html} ${node.failureSummary}`),
+      ),
+    ).toEqual([]);
+  }).toPass({ timeout: 60_000 });
+}
+
+/** Checks a part of the page as it is. The whole page is also checked in the dark and on a phone, which draws it afresh. */
+export async function expectAccessible(
+  page: Page,
+  part?: string,
+): Promise<void> {
+  await expectNoViolations(page, part ?? 'article');
+  if (part) return;
+  const size = page.viewportSize()!;
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.setViewportSize({ width: 400, height: 800 });
+  await expect(page.locator('body')).toHaveAttribute('data-theme-mode', 'dark');
+  await expect(
+    page.locator('article').getByRole('heading').first(),
+  ).toBeVisible();
+  await expectNoViolations(page, 'article');
+  expect(
+    await page.evaluate('document.documentElement.scrollWidth'),
+  ).toBeLessThanOrEqual(400);
+  await page.setViewportSize(size);
 }

@@ -12,6 +12,8 @@ export interface WorkQueueOptions {
   logger: Logger;
   /** How many keys are processed at once. Default: 1. */
   workers?: number;
+  /** The longest pause before a retry. Default: 1,000 s. */
+  maxRetryMs?: number;
   /** A rejection is retried with backoff, unless it is a `TerminalError`. */
   process: (key: string) => Promise<{ requeueAfterMs?: number } | void>;
 }
@@ -160,7 +162,10 @@ export class WorkQueue {
     }
     const previous = this.failures.get(key);
     const count = previous?.count ?? 0;
-    const retryMs = Math.min(FIRST_RETRY_MS * 2 ** count, MAX_RETRY_MS);
+    const retryMs = Math.min(
+      FIRST_RETRY_MS * 2 ** count,
+      this.options.maxRetryMs ?? MAX_RETRY_MS,
+    );
     const retry = setTimeout(() => this.add(key), retryMs).unref();
     this.failures.set(key, { count: count + 1, message, retry });
 

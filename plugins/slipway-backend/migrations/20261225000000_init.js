@@ -29,6 +29,12 @@ exports.up = async function up(knex) {
     table.index(['logs_saved', 'cluster', 'namespace'], 'runs_open');
   });
 
+  await knex.schema.createTable('run_intents', table => {
+    table.string('place', 400).primary().comment('cluster/namespace/name');
+    table.string('noted_at', 32).notNullable();
+    table.text('trigger').notNullable().comment('JSON');
+  });
+
   await knex.schema.createTable('run_tokens', table => {
     table.string('hash', 64).primary();
     table.string('expires_at', 32).notNullable().index();
@@ -53,5 +59,6 @@ exports.up = async function up(knex) {
 exports.down = async function down(knex) {
   await knex.schema.dropTable('log_chunks');
   await knex.schema.dropTable('run_tokens');
+  await knex.schema.dropTable('run_intents');
   await knex.schema.dropTable('runs');
 };

@@ -19,6 +19,7 @@ import { COOKIE_PATHS, createRouter } from './api/createRouter';
 import { Cluster } from './cluster/Cluster';
 import { readConfig } from './config/readConfig';
 import { builtInKinds } from './kinds';
+import { createMetrics } from './metrics';
 import { Registries } from './registry/Registries';
 import { Clusters, NO_CLUSTER } from './service/Clusters';
 import { createSlipwayService } from './service/SlipwayService';
@@ -68,7 +69,14 @@ export const slipwayPlugin = createBackendPlugin({
           history: stores.runs,
           pagePath: settings.pagePath,
         });
-        const shared = { settings, kinds, stores, registries, logger };
+        const shared = {
+          metrics: createMetrics(),
+          settings,
+          kinds,
+          stores,
+          registries,
+          logger,
+        };
         const clusters = new Clusters(
           settings.clusters.map(
             config =>

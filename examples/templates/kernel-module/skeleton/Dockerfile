@@ -2,7 +2,7 @@ ARG KERNEL_FULL_VERSION
 FROM ${{ values.registry }}/slipway/kernel-build:${KERNEL_FULL_VERSION} AS compile
 ARG KERNEL_FULL_VERSION
 COPY . /src
-RUN make -C /lib/modules/${KERNEL_FULL_VERSION}/build M=/src obj-m=driver.o modules
+RUN make -C /lib/modules/${KERNEL_FULL_VERSION}/build M=/src modules
 
 FROM ${{ values.registry }}/busybox:1
 ARG KERNEL_FULL_VERSION

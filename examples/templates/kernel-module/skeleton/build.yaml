@@ -7,7 +7,7 @@ spec:
   runPolicy: Manual
   moduleName: driver
   selector:
-    slipway.dev/example: hello-driver
+    kubernetes.io/hostname: edge-2
   kernelMappings:
     - regexp: -amd64$
   containerImage: ${{ values.registry }}/${{ values.namespace }}/${{ values.name }}:${KERNEL_FULL_VERSION}

@@ -32,6 +32,7 @@ export interface LogOptions extends RequestOptions {
   container: string;
   follow: boolean;
   sinceTime?: string;
+  tailLines?: number;
 }
 
 export interface ObjectList<T> {

@@ -65,6 +65,11 @@ export class LeaderElector {
     return this.term?.signal.aborted === false;
   }
 
+  /** Why the last attempt to read or renew the Lease failed, if it did. */
+  get problem(): string | undefined {
+    return this.lastFailure;
+  }
+
   /** The identity last seen to hold the Lease, unless that has run out. */
   get leader(): string | undefined {
     return this.lock.holder;
@@ -79,7 +84,8 @@ export class LeaderElector {
       const heldSince = await this.tryHold();
       if (heldSince !== undefined)
         await this.serveTerm(heldSince, signal, lead);
-      await sleep(jitter(this.timings.retryPeriodMs, 1.2), signal);
+      // Sooner than a renewal, so that a Lease that was given up is not left lying.
+      await sleep(jitter(this.timings.retryPeriodMs / 2, 0.5), signal);
     }
   }
 

@@ -27,6 +27,7 @@ import {
 } from '../cluster/requiredRights';
 import { builtInKinds } from '../kinds';
 import { slipwayPlugin } from '../plugin';
+import { ApiProxy } from './ApiProxy';
 
 export const OWNER = 'user:default/owner';
 export const VIEWER = 'user:default/viewer';
@@ -40,9 +41,20 @@ interface Options {
   /** Further plain-HTTP registries, which the namespace may push to. */
   registries?: string[];
   features?: any[];
+  extensionPoints?: any[];
+  /** Added to each entity. */
+  entity?: object;
+  /** Stands between the backend and the API server. */
+  proxy?: ApiProxy;
+  /** Has the real catalog and a database for each plugin; `config` says what is in them. */
+  isWhole?: boolean;
+  /** Only makes the namespaces and rights. */
+  isExternal?: boolean;
   /** Further keys of `slipway`, of its cluster, and of the whole config. */
   settings?: object;
-  cluster?: { imageBuilder: string };
+  cluster?: { imageBuilder?: string; [key: string]: unknown };
+  furtherClusters?: object[];
+  furtherNamespaces?: object[];
   config?: object;
 }
 
@@ -81,7 +93,7 @@ function grant(
 export class TestPortal {
   namespace = '';
   systemNamespace = '';
-  private kubeconfig = '';
+  kubeconfig = '';
   private folder = '';
   private db?: ReturnType<typeof knex>;
   private backend?: Awaited<ReturnType<typeof startTestBackend>>;
@@ -146,10 +158,12 @@ export class TestPortal {
       connection: { filename: join(this.folder, 'slipway.sqlite') },
       useNullAsDefault: true,
     });
-    await this.start();
+    await options.proxy?.start(this.kubeconfig);
+    if (!options.isExternal) await this.start();
   }
 
-  async start() {
+  /** The `slipway` section of its config. */
+  get settings() {
     const { registry, images } = testCluster();
     const { namespace, systemNamespace, kubeconfig, options } = this;
     const hosts = [registry, ...(options.registries ?? [])];
@@ -168,26 +182,38 @@ export class TestPortal {
       clusters: [
         {
           name: 'test',
-          kubeconfig,
+          ...(options.proxy?.source ?? { kubeconfig }),
           systemNamespace,
-          namespaces: [rules],
+          namespaces: [rules, ...(options.furtherNamespaces ?? [])],
           ...options.cluster,
         },
+        ...(options.furtherClusters ?? []),
       ],
     };
+    return slipway;
+  }
+
+  async start() {
+    const { namespace, options, settings: slipway } = this;
     const entities = ['app', 'other'].map(name => ({
       apiVersion: 'backstage.io/v1alpha1',
       kind: 'Component',
+      ...options.entity,
       metadata: { name, annotations: { 'slipway.dev/namespace': namespace } },
     }));
     this.backend = await startTestBackend({
+      extensionPoints: options.extensionPoints,
       features: [
         slipwayPlugin,
         mockServices.rootConfig.factory({
           data: { slipway, ...options.config },
         }),
-        mockServices.database.factory({ knex: this.db! }),
-        catalogServiceMock.factory({ entities }),
+        ...(options.isWhole
+          ? []
+          : [
+              mockServices.database.factory({ knex: this.db! }),
+              catalogServiceMock.factory({ entities }),
+            ]),
         ...(options.features ?? []),
       ],
     });
@@ -198,8 +224,36 @@ export class TestPortal {
     this.backend = undefined;
   }
 
+  /** A further backend on the same database. With a Lease of its own, it leads too. */
+  async startRival(systemNamespace: string) {
+    const [cluster] = this.settings.clusters;
+    const rival = {
+      name: cluster.name,
+      namespaces: cluster.namespaces,
+      kubeconfig: testCluster().kubeconfig,
+      systemNamespace,
+    };
+    const data = {
+      slipway: { ...this.settings, clusters: [rival] },
+      ...this.options.config,
+    };
+    return startTestBackend({
+      features: [
+        slipwayPlugin,
+        mockServices.rootConfig.factory({ data }),
+        mockServices.database.factory({ knex: this.db! }),
+        catalogServiceMock.factory(),
+      ],
+    });
+  }
+
+  async emptyDatabase() {
+    for (const table of ['runs', 'log_chunks']) await this.db!(table).delete();
+  }
+
   private async remove() {
     await this.stop();
+    this.options.proxy?.stop();
     await this.db?.destroy();
     rmSync(this.folder, { recursive: true, force: true });
     await kubectl([

@@ -18,10 +18,12 @@ import type { NodeSummary } from '../cluster/nodeFacts';
 import {
   buildKeyOf,
   buildRunType,
+  MAX_RETRY_MS,
   refTo,
   slipwayType,
   type BuildObject,
 } from '../cluster/resources';
+import { timePass } from '../metrics';
 import { NO_TARGETS, ParsedBuild } from '../planning/ParsedBuild';
 import type { FindData } from '../planning/references';
 import { isWaitError } from '../planning/WaitError';
@@ -72,7 +74,9 @@ export class BuildReconciler {
       name: `builds in ${name}`,
       logger,
       workers: settings.workers,
-      process: key => this.process(key),
+      maxRetryMs: MAX_RETRY_MS,
+      process: key =>
+        timePass(options.namespace.metrics, 'builds', () => this.process(key)),
     });
   }
 

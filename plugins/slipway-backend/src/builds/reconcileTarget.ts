@@ -14,13 +14,15 @@ import {
   type RunPlan,
   type Target,
 } from '@slipway/backstage-plugin-slipway-node';
-import type { BuildRunObject } from '../cluster/resources';
+import { KubeError } from '@slipway/kube-runtime';
+import { refTo, type BuildRunObject } from '../cluster/resources';
 import { explainRefusal } from '../executors/explainRefusal';
 import { fingerprintOf, type ParsedBuild } from '../planning/ParsedBuild';
 import { referencesOf, resolveReferences } from '../planning/references';
 import { isWaitError, WaitError } from '../planning/WaitError';
 import { launchRun } from '../runs/launchRun';
 import { isSameTarget, stateOf, targetOf } from '../runs/runFacts';
+import { isAutomatic } from '../runs/supersede';
 import { findExistingImage } from './findExistingImage';
 import { pollTarget } from './pollTarget';
 import type { TargetContext } from './TargetContext';
@@ -95,6 +97,15 @@ async function launch(
   { inputHash }: Wanted,
   why: { trigger: Trigger; annotations?: Record<string, string> },
 ): Promise<LiveTargetStatus> {
+  // A watch that is behind must not bring back a run that was deleted, or one for a build that was.
+  const live = await namespace.readBuild(refTo(object));
+  if (live) namespace.builds.get(live.kind)!.remember(live);
+  if (live?.metadata.resourceVersion !== object.metadata.resourceVersion) {
+    throw new KubeError({
+      code: 409,
+      message: `${object.metadata.name} has changed since it was cached`,
+    });
+  }
   const attempt = known.attempt + 1;
   const { run } = await launchRun(namespace, history, {
     build: object,
@@ -143,7 +154,7 @@ async function followOutside(
     known,
     wanted,
   );
-  const isAutomatic = wanted.policy === 'OnChange';
+  const startsByItself = wanted.policy === 'OnChange';
   const status = {
     ...known,
     seenCommit,
@@ -151,7 +162,7 @@ async function followOutside(
     outOfDate: moves.length > 0 || undefined,
   };
 
-  if (moves.length > 0 && isAutomatic) {
+  if (moves.length > 0 && startsByItself) {
     return launch(context, known, wanted, {
       trigger: { reason: 'SourceChanged', message: moves.join(' ') },
       annotations: { [SOURCES_ANNOTATION]: JSON.stringify(current) },
@@ -170,7 +181,7 @@ async function followOutside(
   if (!wanted.plan) return findOrLaunch(context, known, wanted);
   const message = `The registry no longer has ${known.image}.`;
   // A registry that loses what it is given must not cause build after build.
-  if (known.wasMissing || !isAutomatic) {
+  if (known.wasMissing || !startsByItself) {
     return {
       ...status,
       state: 'Failed',
@@ -193,11 +204,12 @@ async function bringUpToDate(
   const wanted = await wantedFor(context, target);
   const { inputHash, policy, plan } = wanted;
   const isBusy = runs.some(run => !isFinished(stateOf(run)));
-  // A queued run takes the inputs as they are when it starts.
-  if (
-    known.inputHash === inputHash ||
-    runs.some(run => stateOf(run) === 'Queued')
-  ) {
+  // A queued run takes the inputs as they are when it starts, so one that was asked for needs no other.
+  const isAwaited = runs.some(
+    run =>
+      stateOf(run) === 'Queued' && !(policy === 'OnChange' && isAutomatic(run)),
+  );
+  if (known.inputHash === inputHash || isAwaited) {
     return isBusy ? known : followOutside(context, known, wanted);
   }
   const isFirst = known.attempt === 0 && !known.lastRun && !known.digest;

@@ -24,6 +24,7 @@ import type {
 } from '../config/readConfig';
 import { DelegatedBuilds } from '../executors/DelegatedBuilds';
 import { kpackDelegate, type KpackBuild } from '../kpack/resources';
+import type { Metrics } from '../metrics';
 import { openshiftDelegate, type OpenShiftBuild } from '../openshift/resources';
 import { WaitError } from '../planning/WaitError';
 import { isJobOf, JOB_NAME_LABEL, SCHEDULED } from '../schedules/scheduledJobs';
@@ -56,6 +57,9 @@ export interface BuildNamespaceOptions {
   logger: Logger;
   nodes: WatchCache<NodeSummary>;
   shared: SharedSupports;
+  metrics: Metrics;
+  /** Why no backend may be following the cluster. */
+  leaseProblem: () => string | undefined;
 }
 
 export function dataType(kind: MountedKind): ResourceType {
@@ -85,7 +89,12 @@ export class BuildNamespace {
   readonly cronJobs: WatchCache<CronJob>;
   readonly supports: SupportCaches;
 
+  readonly metrics: Metrics;
+  private readonly leaseProblem: () => string | undefined;
+
   constructor(options: BuildNamespaceOptions) {
+    this.metrics = options.metrics;
+    this.leaseProblem = options.leaseProblem;
     const { client, logger, rules, kinds } = options;
     this.name = rules.name;
     this.cluster = options.cluster;
@@ -145,6 +154,14 @@ export class BuildNamespace {
     const { runs, pods, jobs, cronJobs, data } = this;
     const caches = [runs, pods, jobs, cronJobs, data.ConfigMap, data.Secret];
     return caches as WatchCache<KubeObject>[];
+  }
+
+  /** Why what is known of its runs may be out of date. */
+  get problem(): string | undefined {
+    return (
+      this.coreCaches.find(cache => cache.error)?.error?.message ??
+      this.leaseProblem()
+    );
   }
 
   get delegates(): Array<

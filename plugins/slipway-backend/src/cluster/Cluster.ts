@@ -21,7 +21,10 @@ import type {
   NamespaceConfig,
   SlipwayConfig,
 } from '../config/readConfig';
+import type { Metrics } from '../metrics';
 import type { Registries } from '../registry/Registries';
+import { ClusterSlots } from '../runs/ClusterSlots';
+import { pruneRegularly } from '../runs/pruneRegularly';
 import { RunReconciler } from '../runs/RunReconciler';
 import type { Stores } from '../store/openStores';
 import type { ObservedRun } from '../store/RunStore';
@@ -41,6 +44,7 @@ export interface ClusterOptions {
   kinds: BuildKind[];
   stores: Stores;
   registries: Registries;
+  metrics: Metrics;
   logger: LoggerService;
   /** Called when something that the API shows may have changed. */
   onChange: () => void;
@@ -106,6 +110,8 @@ export class Cluster {
           logger,
           nodes,
           shared,
+          metrics: options.metrics,
+          leaseProblem: () => this.elector.problem,
         }),
     );
     this.events = new EventRecorder({ client, logger, component: 'slipway' });
@@ -149,19 +155,27 @@ export class Cluster {
 
   private async lead(leading: AbortSignal): Promise<void> {
     setMaxListeners(0, leading);
+    const slots = new ClusterSlots(
+      this.namespaces,
+      this.options.config.maxConcurrentRuns,
+    );
     await Promise.all([
       this.builders.reconcile(leading),
-      ...this.namespaces.map(namespace => this.reconcile(namespace, leading)),
+      ...this.namespaces.map(namespace =>
+        this.reconcile(namespace, slots, leading),
+      ),
     ]);
   }
 
   private async reconcile(
     namespace: BuildNamespace,
+    slots: ClusterSlots,
     signal: AbortSignal,
   ): Promise<void> {
     while (
       !namespace.coreCaches.every(cache => cache.synced) ||
-      !namespace.supports.isRead
+      !namespace.supports.isRead ||
+      !slots.isCounted
     ) {
       if (signal.aborted) return;
       await sleep(SYNC_POLL_MS, signal);
@@ -171,7 +185,15 @@ export class Cluster {
       onRunChange(run, namespace.rules);
     const { events } = this;
     await Promise.all([
-      new RunReconciler({ namespace, stores, events, onChange, signal }).run(),
+      pruneRegularly(namespace, stores, signal),
+      new RunReconciler({
+        slots,
+        namespace,
+        stores,
+        events,
+        onChange,
+        signal,
+      }).run(),
       new BuildReconciler({
         namespace,
         registries,

@@ -85,3 +85,6 @@ export function ownedBy(
 export function ownerOf({ metadata }: KubeObject): string[] {
   return (metadata.ownerReferences ?? []).slice(0, 1).map(({ uid }) => uid);
 }
+
+/** So that work resumes soon after an outage of any length. */
+export const MAX_RETRY_MS = 15_000;

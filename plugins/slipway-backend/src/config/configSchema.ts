@@ -76,6 +76,7 @@ const clusterSchema = z
     serviceAccountToken: z.string().optional(),
     imageBuilder: z.enum(['buildah', 'openshift']).default('buildah'),
     systemNamespace: shortNameSchema.default('slipway'),
+    maxConcurrentRuns: count.optional(),
     namespaces: z.array(namespaceSchema).superRefine(uniqueNames()).default([]),
   })
   .refine(
@@ -104,6 +105,29 @@ export const configSchema = z
       .default('/slipway'),
     maxTimeout: durationSchema.default('24h'),
     workers: count.default(16),
+    retention: z
+      .strictObject({
+        interval: durationSchema.default('10m'),
+        buildRuns: z
+          .strictObject({
+            count: count.default(50),
+            age: durationSchema.default('168h'),
+          })
+          .prefault({}),
+        history: z
+          .strictObject({
+            count: count.default(500),
+            age: durationSchema.default('2160h'),
+          })
+          .prefault({}),
+      })
+      .prefault({}),
+    limits: z
+      .strictObject({
+        logMegabytes: count.default(50),
+        startsPerMinute: count.default(1200),
+      })
+      .prefault({}),
     registries: z
       .array(
         z.strictObject({

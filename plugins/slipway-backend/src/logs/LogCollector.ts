@@ -7,6 +7,7 @@ import {
 } from '@slipway/backstage-plugin-slipway-common';
 import type { KubeClient, Logger, Pod } from '@slipway/kube-runtime';
 import { hasPodEnded, statusOfStep } from '../executors/podFacts';
+import type { Metrics } from '../metrics';
 import type { LogStore } from '../store/LogStore';
 import type { ObservedRun } from '../store/RunStore';
 import { StepCollector, type LogSource, type StepView } from './StepCollector';
@@ -17,6 +18,8 @@ export const GIVE_UP_MS = 120_000;
 export interface LogCollectorOptions {
   client: KubeClient;
   store: LogStore;
+  maxSize: number;
+  metrics: Metrics;
   logger: Logger;
   signal: AbortSignal;
   /** Called when one of the run's logs has become complete. */

@@ -5,10 +5,13 @@ import {
   type Logger,
   type Pod,
 } from '@slipway/kube-runtime';
+import { statusOfStep } from '../executors/podFacts';
+import type { Metrics } from '../metrics';
 import type { LogEnd, LogStore, StepKey } from '../store/LogStore';
 import { Wakeups } from '../Wakeups';
 import { batchLines } from './batchLines';
 import type { Masker } from './createMasker';
+import { LossDetector } from './LossDetector';
 import { maskerFor } from './maskerFor';
 import { cutLine, parseLines } from './parseLines';
 import { Resumer, type Resumed } from './Resumer';
@@ -37,9 +40,15 @@ export interface StepCollectorOptions {
   key: StepKey;
   client: KubeClient;
   store: LogStore;
+  /** Of the stored lines, as JSON. */
+  maxSize: number;
+  metrics: Metrics;
   logger: Logger;
 }
 
+const LINE_OVERHEAD = JSON.stringify({ at: '', text: '' }).length;
+const TAIL_LINES = 1000;
+const TAIL_SIZE = 1 << 20;
 const RECHECK_MS = 1000;
 const MAX_RETRY_MS = 10_000;
 const MAY_BE_MISSING = 'Some lines may be missing here';
@@ -53,6 +62,7 @@ export class StepCollector {
   private readonly changes = new Wakeups();
   private readonly drained = new Set<string>();
   private readonly maskers = new Map<string, Masker>();
+  private size = 0;
   private following?: { id: string; abort: AbortController };
   private end: LogEnd = { lineCount: 0, complete: false };
 
@@ -75,6 +85,7 @@ export class StepCollector {
     for (let failures = 0; !signal.aborted; failures++) {
       try {
         this.end = await store.end(key);
+        this.size = this.end.lineCount && (await store.sizeOf(key));
         while (!this.end.complete && !signal.aborted) {
           await this.advance(signal);
           failures = 0;
@@ -103,6 +114,8 @@ export class StepCollector {
         lines,
         isLast: true,
       });
+    } else if (this.end.position?.isCut) {
+      await this.closeWithTail(view, signal);
     } else if (!source && view.isClosed) {
       const isWhole = storedFrom
         ? this.drained.has(storedFrom)
@@ -151,6 +164,10 @@ export class StepCollector {
 
     const { position } = this.end;
     const resumer = new Resumer(position?.source === id ? position : undefined);
+    const { running, terminated } = statusOfStep(pod, key.step)?.state ?? {};
+    const losses = new LossDetector(
+      position?.source === id ? undefined : (running ?? terminated)?.startedAt,
+    );
     const stream = await client.streamLog({
       namespace: pod.metadata.namespace!,
       pod: pod.metadata.name,
@@ -160,19 +177,65 @@ export class StepCollector {
       signal,
     });
     for await (const lines of batchLines(parseLines(stream, { hasEnded }))) {
-      await this.append(id, mask, resumer.take(lines));
+      await this.append(id, mask, resumer.take(lines), losses.check(lines));
+      if (this.end.position?.isCut) return;
     }
     if (!hasEnded) return;
     await this.append(id, mask, resumer.finish());
     this.drained.add(id);
   }
 
+  /** The end of a log often says why its step failed, so it is read however much came before. */
+  private async closeWithTail(
+    view: StepView,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { client, store, key } = this.options;
+    const source = view.sources.at(-1);
+    if (this.isOverdue() || (view.isClosed && !source))
+      return this.close('the end of the log could not be read');
+    if (!view.isClosed || !source?.hasEnded)
+      return this.changes.wait('view', RECHECK_MS, signal);
+
+    const { namespace, name } = source.pod.metadata;
+    const mask =
+      this.maskers.get(source.id) ?? (await maskerFor(client, source.pod));
+    const stream = await client.streamLog({
+      namespace: namespace!,
+      pod: name,
+      container: key.step,
+      follow: false,
+      tailLines: TAIL_LINES,
+      signal,
+    });
+    const lines: LogLine[] = [];
+    let size = 0;
+    for await (const read of parseLines(stream, { hasEnded: true })) {
+      for (const { at, text } of read.filter(
+        line => line.at > this.end.position!.at,
+      )) {
+        lines.push({ at, text: cutLine(mask(text)) });
+        size += lines.at(-1)!.text.length;
+        while (size > TAIL_SIZE) size -= lines.shift()!.text.length;
+      }
+    }
+    this.end = await store.append(key, this.end, { lines, isLast: true });
+    return undefined;
+  }
+
   private async append(
     source: string,
     mask: Masker,
     { lines, hasGap }: Resumed,
+    loss?: string,
   ): Promise<void> {
+    const { maxSize, metrics } = this.options;
     const last = lines.at(-1);
+    const size = lines.reduce(
+      (sum, { at, text }) => sum + at.length + text.length + LINE_OVERHEAD,
+      this.size,
+    );
+    const isCut = size > maxSize || undefined;
     const isNewTry = last && (this.end.position?.source ?? source) !== source;
     this.end = await this.options.store.append(this.options.key, this.end, {
       lines: [
@@ -180,10 +243,23 @@ export class StepCollector {
         ...(hasGap
           ? [notice(`${MAY_BE_MISSING}: the node rotated the log.`)]
           : []),
+        ...(loss && last ? [notice(`${MAY_BE_MISSING}: ${loss}.`)] : []),
         ...lines.map(({ at, text }) => ({ at, text: cutLine(mask(text)) })),
+        ...(isCut && last
+          ? [
+              notice(
+                `The log has passed ${maxSize / 2 ** 20} MB. Only its last lines follow, once the step has ended.`,
+              ),
+            ]
+          : []),
       ],
-      position: last && { source, at: last.at, nth: last.nth },
+      position: last && { source, at: last.at, nth: last.nth, isCut },
     });
+    this.size = size;
+    if (last)
+      metrics.logLag.record(
+        Math.max(0, Date.now() - Date.parse(last.at)) / 1000,
+      );
   }
 
   private async close(incompleteBecause?: string): Promise<void> {

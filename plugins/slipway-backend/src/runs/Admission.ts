@@ -5,6 +5,7 @@ import {
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import type { BuildRunObject } from '../cluster/resources';
 import { WaitError } from '../planning/WaitError';
+import { ClusterSlots, type Contender } from './ClusterSlots';
 import { byAge, isSameTarget, stateOf, targetOf } from './runFacts';
 
 const NO_SLOT = 'WaitingForSlot';
@@ -16,17 +17,46 @@ export function isQueueing(reason: string | undefined): boolean {
 }
 
 /** Lets a namespace's runs start in the order they became ready, up to its limit. */
-export class Admission {
+export class Admission implements Contender {
   private readonly line: Set<string>;
   /** Admitted, but not yet stored as running. */
   private readonly starting = new Set<string>();
 
-  constructor(private readonly namespace: BuildNamespace) {
+  constructor(
+    private readonly namespace: BuildNamespace,
+    private readonly slots: ClusterSlots,
+    private readonly wakeRun: (id: string) => void,
+  ) {
+    slots.join(namespace, this);
     this.line = new Set(
       this.waitingFor(NO_SLOT)
         .sort(byAge)
         .map(run => run.metadata.uid),
     );
+  }
+
+  get busy(): number {
+    const running = this.namespace.runs.byIndex('state', 'Running');
+    return (
+      running.filter(({ metadata }) => !this.starting.has(metadata.uid))
+        .length + this.starting.size
+    );
+  }
+
+  get wanted(): number {
+    return Math.min(
+      this.line.size,
+      Math.max(0, this.namespace.rules.maxConcurrentRuns - this.busy),
+    );
+  }
+
+  get waitingSince(): string {
+    const [first] = this.line;
+    return this.namespace.runById(first)?.metadata.creationTimestamp ?? '';
+  }
+
+  wake(): void {
+    this.nextInLine().forEach(id => this.wakeRun(id));
   }
 
   /** Throws a `WaitError` unless the run may start now. */
@@ -38,7 +68,7 @@ export class Admission {
       const { name, maxConcurrentRuns } = this.namespace.rules;
       throw new WaitError(
         NO_SLOT,
-        `Waiting for a free slot: ${name} runs ${maxConcurrentRuns} at a time.`,
+        `Waiting for a free slot: ${name} runs ${maxConcurrentRuns} at a time${this.slots.limit ? `, and the whole cluster ${this.slots.limit}` : ''}.`,
       );
     }
     this.line.delete(id);
@@ -50,6 +80,7 @@ export class Admission {
     const run = this.namespace.runById(id);
     this.starting.delete(id);
     if (run?.status?.waiting?.reason !== NO_SLOT) this.line.delete(id);
+    this.slots.wakeOthers(this);
     const hasEnded = !run || isFinished(stateOf(run));
     const unblocked = hasEnded ? this.waitingFor(EARLIER_RUN) : [];
     return [
@@ -59,12 +90,7 @@ export class Admission {
   }
 
   private nextInLine(): string[] {
-    const { runs, rules } = this.namespace;
-    const running = runs
-      .byIndex('state', 'Running')
-      .filter(({ metadata }) => !this.starting.has(metadata.uid));
-    const free = rules.maxConcurrentRuns - running.length - this.starting.size;
-    return [...this.line].slice(0, Math.max(free, 0));
+    return [...this.line].slice(0, this.slots.grantedTo(this));
   }
 
   private requireNoEarlierRun(run: BuildRunObject, target: RunTarget): void {

@@ -12,11 +12,13 @@ import type { BuildNamespace } from '../cluster/BuildNamespace';
 import { hashOf } from '../cluster/names';
 import {
   buildRunType,
+  MAX_RETRY_MS,
   refTo,
   type BuildObject,
   type BuildRunObject,
 } from '../cluster/resources';
 import { GIVE_UP_MS, LogCollector } from '../logs/LogCollector';
+import { timePass } from '../metrics';
 import type { Stores } from '../store/openStores';
 import type { ObservedRun } from '../store/RunStore';
 import { Admission } from './Admission';
@@ -28,15 +30,19 @@ import {
   removeCopies,
   stopChildren,
 } from './cleanUp';
+import { ClusterSlots } from './ClusterSlots';
 import { observedRun } from './observedRun';
 import { buildUidOf, byAge, stateOf } from './runFacts';
+import { countProgress, observeActiveRuns } from './runMetrics';
 import { RunNumbers } from './RunNumbers';
 import { finish, withSucceededCondition } from './runStatus';
 import { buildOf } from './startRun';
+import { supersededBy } from './supersede';
 
 export interface RunReconcilerOptions {
   namespace: BuildNamespace;
   stores: Stores;
+  slots: ClusterSlots;
   events: EventRecorder;
   /** Called when a run's history has changed. */
   onChange: (run: ObservedRun) => void;
@@ -45,6 +51,7 @@ export interface RunReconcilerOptions {
 
 type Outcome = { requeueAfterMs?: number } | void;
 
+const JUST_WRITTEN_MS = 1000;
 const LOG_RECHECK_MS = 5000;
 const FIND_DELETED = 'find deleted runs';
 
@@ -56,6 +63,7 @@ export class RunReconciler {
   private readonly logs: LogCollector;
   /** Finished runs whose pods or volume wait for a later run. */
   private readonly keeping = new Set<string>();
+  private readonly written = new Map<string, { version: string; at: number }>();
   private readonly ledSince = Date.now();
 
   constructor(private readonly options: RunReconcilerOptions) {
@@ -64,7 +72,10 @@ export class RunReconciler {
     this.namespace = namespace;
     this.context = {
       namespace,
-      admission: new Admission(namespace),
+      admission: new Admission(namespace, options.slots, id =>
+        this.queue.add(id),
+      ),
+      isCurrent: run => this.isCurrent(run),
       numbers: new RunNumbers(namespace),
       history: stores.runs,
     };
@@ -72,14 +83,19 @@ export class RunReconciler {
       name: `runs in ${namespace.name}`,
       logger,
       workers: settings.workers,
+      maxRetryMs: MAX_RETRY_MS,
       process: key =>
-        key === FIND_DELETED ? this.findDeleted() : this.process(key),
+        key === FIND_DELETED
+          ? this.findDeleted()
+          : timePass(namespace.metrics, 'runs', () => this.process(key)),
     });
     this.logs = new LogCollector({
       client,
       logger,
       signal,
       store: stores.logs,
+      maxSize: settings.limits.logMegabytes * 2 ** 20,
+      metrics: namespace.metrics,
       onSaved: id => this.queue.add(id),
     });
   }
@@ -93,9 +109,12 @@ export class RunReconciler {
       if (id) this.queue.add(id);
     };
     const subscriptions = [
-      runs.onChange(({ before, after }) =>
-        this.queue.add((after ?? before)!.metadata.uid),
-      ),
+      observeActiveRuns(this.namespace),
+      runs.onChange(({ before, after }) => {
+        this.queue.add((after ?? before)!.metadata.uid);
+        if (after && !before)
+          supersededBy(this.namespace, after).forEach(id => this.queue.add(id));
+      }),
       pods.onChange(onChild),
       jobs.onChange(onChild),
       ...delegates.flatMap(one => one.onChange(id => this.queue.add(id))),
@@ -187,7 +206,13 @@ export class RunReconciler {
     const status = withSucceededCondition(next);
     if (hashOf(status) === hashOf(run.status ?? {})) return false;
     const { client, runs } = this.namespace;
-    runs.remember(await client.updateStatus(buildRunType, { ...run, status }));
+    const written = await client.updateStatus(buildRunType, { ...run, status });
+    runs.remember(written);
+    this.written.set(run.metadata.uid, {
+      version: written.metadata.resourceVersion,
+      at: performance.now(),
+    });
+    countProgress(this.namespace, run, status);
     this.queue.add(run.metadata.uid);
     if (status.failure) {
       this.options.events.warn(
@@ -197,6 +222,22 @@ export class RunReconciler {
       );
     }
     return true;
+  }
+
+  /** A leader that was paused, or whose watch is behind, must not start a phase that is long over. */
+  private async isCurrent({ metadata }: BuildRunObject): Promise<boolean> {
+    const own = this.written.get(metadata.uid);
+    if (
+      own?.version === metadata.resourceVersion &&
+      performance.now() - own.at < JUST_WRITTEN_MS
+    )
+      return true;
+    const live = await this.namespace.client.get<BuildRunObject>(
+      buildRunType,
+      metadata,
+    );
+    if (live) this.namespace.runs.remember(live);
+    return live?.metadata.resourceVersion === metadata.resourceVersion;
   }
 
   private async record(run: ObservedRun): Promise<void> {
@@ -219,6 +260,7 @@ export class RunReconciler {
     const { namespace } = this;
     const id = run.metadata.uid;
     this.context.numbers.forget(id);
+    this.written.delete(id);
     await stopChildren(namespace, id);
     if (!(await this.options.stores.runs.areLogsSaved(id))) {
       const observed = observedRun(namespace, run);
@@ -257,6 +299,7 @@ export class RunReconciler {
     const store = this.options.stores.runs;
     this.context.numbers.forget(id);
     this.keeping.delete(id);
+    this.written.delete(id);
     const stored = await store.get(id);
     if (stored?.namespace !== this.namespace.name) return undefined;
     if (await store.areLogsSaved(id)) return undefined;

@@ -28,6 +28,7 @@ import {
 } from './runStatus';
 import { startPhase } from './startPhase';
 import { buildOf, startRun } from './startRun';
+import { successorOf } from './supersede';
 import { hintFor } from './waitHints';
 
 export interface AdvanceContext {
@@ -35,6 +36,7 @@ export interface AdvanceContext {
   admission: Admission;
   numbers: RunNumbers;
   history: RunStore;
+  isCurrent: (run: BuildRunObject) => Promise<boolean>;
 }
 
 export interface Advance {
@@ -96,6 +98,9 @@ async function advanceQueued(
   if (isScheduled(run) && build)
     return { status: await statusOfScheduled(namespace, run, build, status) };
   if (run.spec.cancel) return { status: finish(status, 'Cancelled') };
+  const supersededBy = successorOf(namespace, run)?.metadata.name;
+  if (supersededBy)
+    return { status: finish({ ...status, supersededBy }, 'Cancelled') };
   if (!build) {
     const { kind, name } = run.spec.buildRef;
     return {
@@ -172,7 +177,7 @@ async function advancePhase(
   if (!phase) return { status: finish(status, 'Succeeded') };
   if (phase.child)
     return followPhase(context, run.metadata.uid, status, phase, phase.child);
-  if (run.spec.cancel) return { status };
+  if (run.spec.cancel || !(await context.isCurrent(run))) return { status };
   try {
     const started = await startPhase(context.namespace, run, phase);
     return { status: { ...withPhase(status, started), waiting: undefined } };

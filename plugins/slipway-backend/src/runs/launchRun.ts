@@ -63,6 +63,10 @@ export async function launchRun(
     },
     spec: { buildRef: refTo(build), target, parameters, resumes },
   };
+  await store.recordIntent(
+    { cluster: namespace.cluster, ...wanted.metadata },
+    trigger,
+  );
   const run = (await createOrGet<KubeObject>(
     namespace,
     buildRunType,

@@ -64,6 +64,7 @@ export function observedRun(
     },
     inputs: inputsOf(status),
     failure: status.failure,
+    supersededBy: status.supersededBy,
     outputs: status.outputs ?? { images: [], files: [] },
   };
 }

@@ -2,11 +2,8 @@ import { isFinished } from '@slipway/backstage-plugin-slipway-common';
 import type { Schedule } from '@slipway/backstage-plugin-slipway-node';
 import { resourceTypes, type CronJob, type Job } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import {
-  buildRunType,
-  type BuildObject,
-  type BuildRunObject,
-} from '../cluster/resources';
+import { buildRunType, type BuildObject } from '../cluster/resources';
+import { isSaved } from '../runs/isSaved';
 import { launchRun } from '../runs/launchRun';
 import { runsOf, stateOf } from '../runs/runFacts';
 import type { RunStore } from '../store/RunStore';
@@ -64,19 +61,6 @@ export async function adoptJobs(
   }
 }
 
-/** Whether the database has all of a run, and the build's status its outcome. */
-export async function isSaved(
-  { history, object }: ScheduleContext,
-  run: BuildRunObject,
-): Promise<boolean> {
-  const { lastRun, lastRunNumber = 0 } = object.status ?? {};
-  const isCounted =
-    lastRun?.id === run.metadata.uid
-      ? isFinished(lastRun.state)
-      : (run.status?.number ?? 0) <= lastRunNumber;
-  return isCounted && history.areLogsSaved(run.metadata.uid);
-}
-
 /** Deletes the scheduled runs beyond the limits. False if one has to wait for its logs. */
 export async function applyHistoryLimits(
   context: ScheduleContext,
@@ -92,7 +76,7 @@ export async function applyHistoryLimits(
   ];
   let isDone = true;
   for (const run of excess) {
-    if (await isSaved(context, run))
+    if (await isSaved(context.history, object, run))
       await namespace.client.delete(buildRunType, run.metadata, {
         uid: run.metadata.uid,
       });

@@ -11,11 +11,11 @@ import { explainRefusal } from '../executors/explainRefusal';
 import { ParsedBuild } from '../planning/ParsedBuild';
 import { resolveReferences, type FindData } from '../planning/references';
 import { isWaitError, type WaitError } from '../planning/WaitError';
+import { isSaved } from '../runs/isSaved';
 import { cronJobOf, scheduledPlanOf } from './cronJobOf';
 import {
   adoptJobs,
   applyHistoryLimits,
-  isSaved,
   type ScheduleContext,
 } from './followJobs';
 
@@ -57,7 +57,7 @@ async function retire(
     cronJob.metadata.uid!,
   )) {
     const run = namespace.runs.get(metadata);
-    if (run && !(await isSaved(context, run)))
+    if (run && !(await isSaved(context.history, context.object, run)))
       return { recheckInMs: SAVE_RECHECK_MS };
   }
   await namespace.client.delete(resourceTypes.cronJob, cronJob.metadata, {

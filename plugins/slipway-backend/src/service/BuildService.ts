@@ -27,10 +27,10 @@ import { invalid } from './errors';
 import {
   isBuildManifest,
   parseManifests,
-  readDocuments,
   type BuildManifest,
 } from './manifests';
 import { placementOf } from './placement';
+import { readDocuments } from './readDocuments';
 import { buildView } from './views';
 
 const SAVE_LOGS_MS = 15_000;
@@ -66,12 +66,18 @@ export async function requireBuild(
   );
 }
 
-function stalenessOf({ builds, cluster, name }: BuildNamespace): string[] {
+function stalenessOf({
+  builds,
+  cluster,
+  name,
+  problem,
+}: BuildNamespace): string[] {
   return [...builds].flatMap(([kind, { error, synced }]) => {
     if (isUnknownType(error))
       return `Cluster ${cluster} lacks the ${kind} CRD. Install Slipway's chart.`;
-    if (error)
-      return `The builds in ${cluster}/${name} may be out of date: ${error.message}`;
+    const cause = error?.message ?? problem;
+    if (cause)
+      return `The builds in ${cluster}/${name} may be out of date: ${cause}`;
     return synced
       ? []
       : `The builds in ${cluster}/${name} are still being read.`;
@@ -180,7 +186,10 @@ export class BuildService {
     caller: Caller,
     request: { text: string; entityRef?: string; dryRun: boolean },
   ): Promise<AppliedManifests> {
-    const manifests = parseManifests(readDocuments(request.text), this.kinds);
+    const manifests = parseManifests(
+      await readDocuments(request.text),
+      this.kinds,
+    );
     const named = new Set(
       manifests.flatMap(
         ({ metadata }) =>
@@ -221,7 +230,7 @@ export class BuildService {
     const namespace = this.clusters.get(ref);
     const current = await requireBuild(namespace, ref);
     await caller.require('write', namespace.rules, entityOf(current));
-    const documents = readDocuments(text).map(one =>
+    const documents = (await readDocuments(text)).map(one =>
       asManifest(one, ref, current),
     );
     const manifests = parseManifests(documents, this.kinds);

@@ -64,12 +64,14 @@ export class OutputService {
         `The run has no step ${key.phase}/${key.step}. It has: ${steps.join(', ') || 'none'}.`,
       );
     }
-    return {
-      ...key,
-      runId:
-        record.phases.find(({ name }) => name === key.phase)?.reusedFrom ??
-        key.runId,
-    };
+    const { reusedFrom } =
+      record.phases.find(({ name }) => name === key.phase) ?? {};
+    if (reusedFrom && !(await this.runs.exists(reusedFrom))) {
+      throw new NotFoundError(
+        'This phase ran in an earlier run, whose logs have been pruned.',
+      );
+    }
+    return { ...key, runId: reusedFrom ?? key.runId };
   }
 
   async wholeLog(

@@ -88,6 +88,10 @@ export class RunService {
     };
   }
 
+  async exists(id: string): Promise<boolean> {
+    return Boolean(await this.history.get(id));
+  }
+
   async insight(caller: Caller, id: string): Promise<RunInsight> {
     if (caller.grant)
       throw new NotAllowedError("A run's token does not read other runs.");
@@ -167,6 +171,10 @@ export class RunService {
     return {
       ...runView(record, access),
       queuePosition: isQueued ? queuePosition(namespace, record.id) : undefined,
+      stale:
+        isFinished(record.state) || !access.read.allowed
+          ? undefined
+          : namespace?.problem,
     };
   }
 }

@@ -24,6 +24,7 @@ import { requireBuild } from './BuildService';
 import type { Caller } from './Caller';
 import type { Clusters } from './Clusters';
 import { invalid } from './errors';
+import { RateLimit } from './RateLimit';
 import type { RunService } from './RunService';
 import { runView } from './views';
 
@@ -48,6 +49,7 @@ export class RunStarter {
     private readonly clusters: Clusters,
     private readonly runs: RunService,
     private readonly history: RunStore,
+    private readonly rate: RateLimit,
   ) {}
 
   async start(
@@ -65,6 +67,7 @@ export class RunStarter {
       namespace.rules,
       entityOf(object),
     );
+    this.rate.take(caller.name);
     const build = ParsedBuild.parse(namespace, ref, object.spec);
     const { values: parameters, issues } = resolveParameters(
       build.spec.parameters,

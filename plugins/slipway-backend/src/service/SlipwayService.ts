@@ -10,6 +10,7 @@ import type {
 } from '@slipway/backstage-plugin-slipway-common';
 import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
 import type { Request } from 'express';
+import type { SlipwayConfig } from '../config/readConfig';
 import type { Registries } from '../registry/Registries';
 import type { Stores } from '../store/openStores';
 import { BuildService } from './BuildService';
@@ -19,12 +20,14 @@ import { toApiError } from './errors';
 import { FormService } from './FormService';
 import { listBuilders } from './listBuilders';
 import { OutputService } from './OutputService';
+import { RateLimit } from './RateLimit';
 import { RunService } from './RunService';
 import { RunStarter } from './RunStarter';
 
 export interface SlipwayServiceOptions extends CallerServices {
   auditor: AuditorService;
   clusters: Clusters;
+  settings: SlipwayConfig;
   kinds: BuildKind[];
   stores: Stores;
   registries: Registries;
@@ -53,7 +56,12 @@ export function createSlipwayService(options: SlipwayServiceOptions) {
   const { auditor, clusters, kinds, stores, registries } = options;
   const builds = new BuildService(clusters, kinds, stores.runs);
   const runs = new RunService(clusters, stores);
-  const starter = new RunStarter(clusters, runs, stores.runs);
+  const starter = new RunStarter(
+    clusters,
+    runs,
+    stores.runs,
+    new RateLimit(options.settings.limits.startsPerMinute),
+  );
   const forms = new FormService(clusters, kinds);
   const outputs = new OutputService(runs, stores.logs, registries);
 

@@ -9,7 +9,6 @@ import {
   type FieldIssue,
 } from '@slipway/backstage-plugin-slipway-common';
 import type { BuildKind } from '@slipway/backstage-plugin-slipway-node';
-import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
 import {
   supportingKind,
@@ -102,28 +101,6 @@ function schemaFor(document: unknown, kinds: BuildKind[]): z.ZodType<Manifest> {
       status: z.unknown().optional(),
     })
     .transform(({ status: _, ...manifest }) => manifest);
-}
-
-/** The documents of a YAML or JSON text. A list counts as its items. */
-export function readDocuments(text: string): unknown[] {
-  return parseAllDocuments(text.replace(/^\uFEFF/, ''), {
-    merge: true,
-    logLevel: 'error',
-  })
-    .flatMap(document => {
-      try {
-        if (document.errors.length > 0) throw document.errors[0];
-        const value = document.toJS();
-        return value?.kind === 'List' ? value.items : value;
-      } catch (error) {
-        // Later lines of the message quote the text, which may hold a secret.
-        const [cause] = (error as Error).message.split('\n');
-        throw new InputError(
-          `The body is not valid YAML or JSON: ${cause.replace(/:$/, '')}`,
-        );
-      }
-    })
-    .filter(document => document !== null && document !== undefined);
 }
 
 /** Checks every document, and reports all that is wrong at once. */

@@ -17,6 +17,8 @@ export interface LogPosition {
   source: string;
   at: string;
   nth: number;
+  /** The log has reached its limit here, and only its end follows. */
+  isCut?: boolean;
 }
 
 export interface LogEnd {
@@ -106,6 +108,11 @@ export class LogStore {
       }
       await this.appended.wait(topicOf(key), Math.min(left, POLL_MS), signal);
     }
+  }
+
+  async sizeOf(key: StepKey): Promise<number> {
+    const [{ total }] = await this.chunks(key).sum({ total: 'size' });
+    return Number(total);
   }
 
   /** The last few lines stored so far. */

@@ -71,6 +71,14 @@ function toRow(
   };
 }
 
+function placeOf({
+  cluster,
+  namespace,
+  name,
+}: NamespaceRef & { name: string }): string {
+  return `${cluster}/${namespace}/${name}`;
+}
+
 function toRecord({ record, trigger }: RunRow): StoredRun {
   return {
     ...JSON.parse(record),
@@ -82,13 +90,31 @@ function toRecord({ record, trigger }: RunRow): StoredRun {
 export class RunStore {
   constructor(private readonly db: Knex) {}
 
+  /** Notes why a run is about to be created, so that a crash just after that loses nothing. */
+  async recordIntent(
+    run: NamespaceRef & { name: string },
+    trigger: Trigger,
+  ): Promise<void> {
+    const row = {
+      place: placeOf(run),
+      noted_at: new Date().toISOString(),
+      trigger: JSON.stringify(trigger),
+    };
+    await this.db('run_intents').insert(row).onConflict('place').ignore();
+  }
+
   /** Records why Slipway created a run. The first reason given stays. */
-  async recordCreated(run: ObservedRun, reason: Trigger): Promise<RunRecord> {
-    const trigger = JSON.stringify(reason);
+  async recordCreated(run: ObservedRun, trigger: Trigger): Promise<RunRecord> {
     await this.runs().insert(toRow(run)).onConflict('id').ignore();
     await this.runs()
       .where({ id: run.id, trigger: null })
-      .update({ trigger, started_by: reason.by ?? null });
+      .update({
+        trigger: JSON.stringify(trigger),
+        started_by: trigger.by ?? null,
+      });
+    await this.db('run_intents')
+      .where({ place: placeOf(run) })
+      .delete();
     return (await this.get(run.id))!;
   }
 
@@ -100,7 +126,11 @@ export class RunStore {
     const { id } = run;
     const stored = await this.runs().where({ id }).first();
     if (!stored) {
-      await this.runs().insert(toRow(run)).onConflict('id').ignore();
+      const intent = await this.db('run_intents')
+        .where({ place: placeOf(run) })
+        .first();
+      if (intent) await this.recordCreated(run, JSON.parse(intent.trigger));
+      else await this.runs().insert(toRow(run)).onConflict('id').ignore();
       // Someone else may have inserted an older state just before.
       await this.save(run);
       return true;

@@ -2,6 +2,7 @@ import {
   resolvePackagePath,
   type DatabaseService,
 } from '@backstage/backend-plugin-api';
+import { HistoryPruner } from './HistoryPruner';
 import { LogStore } from './LogStore';
 import { RunStore } from './RunStore';
 import { RunTokenStore } from './RunTokenStore';
@@ -9,6 +10,7 @@ import { RunTokenStore } from './RunTokenStore';
 export interface Stores {
   runs: RunStore;
   logs: LogStore;
+  pruner: HistoryPruner;
   tokens: RunTokenStore;
 }
 
@@ -30,6 +32,7 @@ export async function openStores(database: DatabaseService): Promise<Stores> {
   return {
     runs: new RunStore(db),
     logs: new LogStore(db),
+    pruner: new HistoryPruner(db),
     tokens: new RunTokenStore(db),
   };
 }

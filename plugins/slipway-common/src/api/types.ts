@@ -115,6 +115,8 @@ export interface RunRecord {
   /** Only a single run's answer has `lastLines`, from the failed step's log. */
   failure?: Failure & { lastLines?: string[] };
   outputs: RunOutputs;
+  /** The name of the newer automatic run that took its place in the queue. */
+  supersededBy?: string;
 }
 
 /** Without `access.read`, only ids, names, states and times are filled in. */
@@ -128,6 +130,8 @@ export interface Run extends Omit<
   access: Access;
   /** Counted from 1, while it waits for a slot. */
   queuePosition?: number;
+  /** Why its state may be out of date, such as a cluster that is away. */
+  stale?: string;
 }
 
 /** What earlier runs of the same target say of a run. */

@@ -203,6 +203,10 @@ export const buildRunStatusSchema = z.object({
     .describe('Its pods are removed once it has succeeded.'),
   phases: z.array(phaseStatusSchema).optional(),
   waiting: waitingSchema.optional(),
+  supersededBy: z
+    .string()
+    .optional()
+    .describe('The newer automatic run that took its place in the queue.'),
   failure: failureSchema.optional(),
   outputs: outputsSchema.optional(),
   conditions: z.array(conditionSchema).optional(),

@@ -39,7 +39,7 @@ export const formMessages = {
     remove: 'Remove {{label}}',
     add: 'Add {{label}}',
     moreOf: 'More fields of {{label}}',
-    more: 'More fields…',
+    more: 'More fields',
     addTo: 'Add to {{label}}',
     key: 'New key',
     keyOf: 'New key of {{label}}',

@@ -25,6 +25,7 @@ export const portalMessages = {
     queue: 'Running and queued',
     idle: 'Nothing is running or waiting.',
     none: "No run matches. Widen the filters, or start one from an entity's Builds tab.",
+    finished: 'Finished',
   },
   builders: {
     title: 'Builders',

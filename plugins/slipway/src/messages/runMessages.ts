@@ -47,6 +47,8 @@ export const runMessages = {
     before: 'Then',
     after: 'Now',
     failedIn: '{{reason}} in {{place}}',
+    superseded:
+      'The inputs changed while it was queued, and {{name}} took its place.',
   },
   log: {
     search: 'Search the log',

@@ -196,12 +196,12 @@ it('fails once the export Job has no tries left', async () => {
 
   const run = await portal.finished({ id });
   expect(run.failure).toMatchObject({
-    reason: 'PushFailed',
+    reason: 'PushRefused',
     phase: 'export',
     step: 'image',
   });
   expect(
-    await portal.statusWhen('osartifact/refused', 'PushFailed'),
+    await portal.statusWhen('osartifact/refused', 'PushRefused'),
   ).toMatchObject({ phase: 'Error' });
   await remove('refused', run);
 });

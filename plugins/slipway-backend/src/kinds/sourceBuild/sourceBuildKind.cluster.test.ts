@@ -193,7 +193,7 @@ it("waits for its Registry and that one's Secret, and pushes with the Secret as 
   );
   await portal.apply(secret('push', stale));
   expect((await portal.finished({ id })).failure).toMatchObject({
-    reason: 'PushFailed',
+    reason: 'PushRefused',
     step: 'push',
   });
 

@@ -1,5 +1,5 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { TextField } from '@material-ui/core';
+import { Box, Card, TextField } from '@material-ui/core';
 import type { Builder } from '@slipway/backstage-plugin-slipway-common';
 import { useCallback, useState } from 'react';
 import { slipwayApiRef } from '../../api';
@@ -47,15 +47,19 @@ export function BuildersPage(): JSX.Element {
       {value.items.length === 0 ? (
         <Note>{t('builders.none')}</Note>
       ) : (
-        <TextField
-          {...FIELD}
-          id="slipway-builders"
-          type="search"
-          label={t('builders.search')}
-          placeholder={t('builders.searchHint')}
-          value={search}
-          onChange={event => setSearch(event.target.value)}
-        />
+        <Card>
+          <Box p={2}>
+            <TextField
+              {...FIELD}
+              id="slipway-builders"
+              type="search"
+              label={t('builders.search')}
+              placeholder={t('builders.searchHint')}
+              value={search}
+              onChange={event => setSearch(event.target.value)}
+            />
+          </Box>
+        </Card>
       )}
       {value.items.length > 0 && found.length === 0 && (
         <Note>{t('builders.noMatch')}</Note>

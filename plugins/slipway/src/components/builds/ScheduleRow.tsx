@@ -71,7 +71,11 @@ export function ScheduleRow({
   );
   const nextRun = next && (
     <>
-      {DateTime.fromISO(next).toLocaleString(DateTime.DATETIME_MED)} (
+      {DateTime.fromISO(next).toLocaleString({
+        ...DateTime.DATETIME_MED,
+        timeZoneName: 'short',
+      })}{' '}
+      (
       <Ago at={next} />)
     </>
   );

@@ -1,5 +1,6 @@
 import { Box, Typography } from '@material-ui/core';
 import type { ReactNode } from 'react';
+import { FAINT } from './layout';
 
 export function Facts({ children }: { children: ReactNode }): JSX.Element {
   return (
@@ -27,7 +28,7 @@ export function Fact({
   if (!children) return null;
   return (
     <div>
-      <Typography component="dt" variant="caption" color="textSecondary">
+      <Typography component="dt" variant="caption" style={FAINT}>
         {label}
       </Typography>
       <Typography

@@ -79,9 +79,12 @@ export function Heading({
   );
 }
 
+/** The theme's secondary colour is too faint on a page's grey. */
+export const FAINT = { opacity: 0.75 };
+
 export function Note({ children }: { children: ReactNode }): JSX.Element {
   return (
-    <Typography variant="body2" color="textSecondary" component="div">
+    <Typography variant="body2" style={FAINT} component="div">
       {children}
     </Typography>
   );

@@ -19,6 +19,11 @@ import { Editor, type Checked } from './Editor';
 import { withManifest, withValue } from './manifests';
 import { PlacementNote } from './PlacementNote';
 
+/** The API server sorts keys, and a list reads better with each item's name on top. */
+function nameFirst(_: string, value: { name?: unknown } | null): unknown {
+  return value?.name === undefined ? value : { name: value.name, ...value };
+}
+
 function manifestOf({
   kind,
   name,
@@ -36,7 +41,7 @@ function manifestOf({
       labels: unlessEmpty(labels),
       annotations: unlessEmpty(annotations),
     },
-    spec,
+    spec: JSON.parse(JSON.stringify(spec ?? {}), nameFirst),
   };
 }
 

@@ -118,7 +118,24 @@ export function Editor({
         </Stack>
         <div className={classes.side}>
           <Stack>
-            <Section title="YAML">
+            <Section
+              title="YAML"
+              actions={
+                <Row gap={8}>
+                  <Button
+                    variant="contained"
+                    color="primary"
+                    disabled={
+                      isSaving || Boolean(problem) || unfilled.length > 0
+                    }
+                    onClick={save}
+                  >
+                    {isStored ? t('editor.save') : t('editor.create')}
+                  </Button>
+                  <LinkButton to={back}>{t('editor.cancel')}</LinkButton>
+                </Row>
+              }
+            >
               <TextField
                 {...FIELD}
                 multiline
@@ -132,17 +149,6 @@ export function Editor({
             <div aria-busy={loading}>
               <Preview checked={checked} error={error} issues={issues} />
             </div>
-            <Row gap={8}>
-              <Button
-                variant="contained"
-                color="primary"
-                disabled={isSaving || Boolean(problem) || unfilled.length > 0}
-                onClick={save}
-              >
-                {isStored ? t('editor.save') : t('editor.create')}
-              </Button>
-              <LinkButton to={back}>{t('editor.cancel')}</LinkButton>
-            </Row>
           </Stack>
         </div>
       </div>

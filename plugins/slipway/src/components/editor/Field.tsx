@@ -4,9 +4,12 @@ import {
   FormHelperText,
   IconButton,
   makeStyles,
+  Menu,
+  MenuItem,
   TextField,
 } from '@material-ui/core';
 import AddIcon from '@material-ui/icons/Add';
+import ArrowDropDownIcon from '@material-ui/icons/ArrowDropDown';
 import CloseIcon from '@material-ui/icons/Close';
 import { useState, type ReactNode } from 'react';
 import { useT } from '../../hooks/useT';
@@ -40,10 +43,12 @@ function entriesOf(value: unknown): Record<string, unknown> {
     : {};
 }
 
-/** A reference that is only a name gets a picker, with no group around it. */
-function nameSchemaOf({ properties = {} }: Schema): Schema | undefined {
-  return Object.keys(properties).length === 1 &&
-    properties.name?.['x-slipway-names']
+/** A reference that needs only a name gets a picker, with no group around it. */
+function nameSchemaOf({
+  properties = {},
+  required,
+}: Schema): Schema | undefined {
+  return String(required) === 'name' && properties.name['x-slipway-names']
     ? properties.name
     : undefined;
 }
@@ -124,6 +129,46 @@ function AddButton({
   );
 }
 
+function MoreFields({
+  names,
+  of,
+  onChoose,
+}: {
+  names: string[];
+  of: string;
+  onChoose: (name: string) => void;
+}): JSX.Element {
+  const { t } = useT();
+  const [anchor, setAnchor] = useState<HTMLElement>();
+  function choose(name: string): void {
+    setAnchor(undefined);
+    onChoose(name);
+  }
+  return (
+    <>
+      <Button
+        size="small"
+        color="primary"
+        endIcon={<ArrowDropDownIcon />}
+        aria-haspopup="menu"
+        aria-label={t('form.moreOf', { label: of })}
+        onClick={event => setAnchor(event.currentTarget)}
+      >
+        {t('form.more')}
+      </Button>
+      {anchor && (
+        <Menu open anchorEl={anchor} onClose={() => setAnchor(undefined)}>
+          {names.map(name => (
+            <MenuItem key={name} dense onClick={() => choose(name)}>
+              {labelOf(name)}
+            </MenuItem>
+          ))}
+        </Menu>
+      )}
+    </>
+  );
+}
+
 /** The common, required and filled fields of an object. The others are a menu away. */
 export function Properties({
   schema,
@@ -131,7 +176,6 @@ export function Properties({
   value,
   label,
 }: FieldProps): JSX.Element {
-  const { t } = useT();
   const form = useForm();
   const { properties = {}, required = [] } = schema;
   const values = entriesOf(value);
@@ -200,26 +244,7 @@ export function Properties({
             />
           ))}
           {others.length > 0 && (
-            <TextField
-              select
-              size="small"
-              value=""
-              style={{ width: 130 }}
-              SelectProps={{
-                native: true,
-                disableUnderline: true,
-                style: { fontSize: 14 },
-              }}
-              inputProps={{ 'aria-label': t('form.moreOf', { label }) }}
-              onChange={event => add(event.target.value)}
-            >
-              <option value="">{t('form.more')}</option>
-              {others.map(name => (
-                <option key={name} value={name}>
-                  {labelOf(name)}
-                </option>
-              ))}
-            </TextField>
+            <MoreFields names={others} of={label} onChoose={add} />
           )}
         </Row>
       )}
@@ -232,19 +257,20 @@ function Items({ schema, path, value, label }: FieldProps): JSX.Element {
   const form = useForm();
   const items = Array.isArray(value) ? value : [];
   const empty = emptyOf(schema.items!);
+  const each = label.replace(/s$/, '');
   return (
     <Stack>
       {items.map((item, index) => (
         <Removable
           key={index}
-          label={`${label} ${index + 1}`}
+          label={`${each} ${index + 1}`}
           onRemove={() => form.set([...path, index], undefined)}
         >
           <Field
             schema={schema.items!}
             path={[...path, index]}
             value={item}
-            label={`${label} ${index + 1}`}
+            label={`${each} ${index + 1}`}
             onChange={next => form.set([...path, index], next ?? empty)}
           />
         </Removable>
@@ -337,6 +363,8 @@ export function Field(field: FieldProps): JSX.Element {
   const { schema, path, value, onChange } = field;
   const form = useForm();
   const name = nameSchemaOf(schema);
+  if (name && Object.keys(entriesOf(value)).some(key => key !== 'name'))
+    return <Group {...field} />;
   if (name) {
     const set = onChange ?? (next => form.set(path, next));
     return (

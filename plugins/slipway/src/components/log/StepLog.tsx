@@ -16,7 +16,12 @@ const useStyles = makeStyles({
     background: '#161b22',
     color: '#e6edf3',
   },
-  bar: { padding: '8px 16px', borderBottom: '1px solid #30363d', fontSize: 13 },
+  bar: {
+    padding: '8px 16px',
+    borderBottom: '1px solid #30363d',
+    fontSize: 13,
+    '& ::placeholder': { color: '#9aa4b2', opacity: 1 },
+  },
   toggle: { display: 'flex', alignItems: 'center', gap: 2, cursor: 'pointer' },
 });
 

@@ -1,5 +1,5 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { Box, TextField } from '@material-ui/core';
+import { Box, Card, TextField } from '@material-ui/core';
 import type {
   RunsQuery,
   RunState,
@@ -91,7 +91,10 @@ export function OverviewPage(): JSX.Element {
     [query],
   );
   const history = useMemo(
-    () => ({ ...query, state: state ? [state as RunState] : undefined }),
+    (): RunsQuery => ({
+      ...query,
+      state: state ? [state as RunState] : ['Succeeded', 'Failed', 'Cancelled'],
+    }),
     [query, state],
   );
 
@@ -133,29 +136,34 @@ export function OverviewPage(): JSX.Element {
   return (
     <Stack>
       <Notices warnings={builds?.warnings} />
-      <Row>
-        {filter(
-          'scope',
-          t('overview.scope'),
-          [['all', t('overview.all')]],
-          t('overview.mine'),
-        )}
-        {filter(
-          'kind',
-          t('overview.kind'),
-          kinds?.items.filter(one => one.isBuild).map(one => [one.kind]) ?? [],
-        )}
-        {filter(
-          'name',
-          t('overview.build'),
-          [...names].sort().map(one => [one]),
-        )}
-        {filter(
-          'state',
-          t('runs.state'),
-          STATES.map(one => [one, t(`state.${one}`)]),
-        )}
-      </Row>
+      <Card>
+        <Box p={2}>
+          <Row>
+            {filter(
+              'scope',
+              t('overview.scope'),
+              [['all', t('overview.all')]],
+              t('overview.mine'),
+            )}
+            {filter(
+              'kind',
+              t('overview.kind'),
+              kinds?.items.filter(one => one.isBuild).map(one => [one.kind]) ??
+                [],
+            )}
+            {filter(
+              'name',
+              t('overview.build'),
+              [...names].sort().map(one => [one]),
+            )}
+            {filter(
+              'state',
+              t('runs.state'),
+              STATES.map(one => [one, t(`state.${one}`)]),
+            )}
+          </Row>
+        </Box>
+      </Card>
       <Figures key={JSON.stringify(query)} query={query} />
       {!state && (
         <RunsCard
@@ -168,7 +176,7 @@ export function OverviewPage(): JSX.Element {
       )}
       <RunsCard
         key={`all ${JSON.stringify(history)}`}
-        title={t('overview.title')}
+        title={state ? t('overview.title') : t('overview.finished')}
         query={history}
         showsEntity
         empty={t('overview.none')}

@@ -58,9 +58,11 @@ function Timeline({ run }: { run: Run }): JSX.Element {
     startedAt: run.createdAt,
     finishedAt: run.startedAt,
   };
+  const phases = run.phases.filter(({ reusedFrom }) => !reusedFrom);
+  const work: Span[] = run.phases.length === 1 ? run.phases[0].steps : phases;
   const spans = [
     ...(timeOf(run.startedAt) - start > 1000 ? [queued] : []),
-    ...run.phases.filter(one => one.startedAt && !one.reusedFrom),
+    ...work.filter(({ startedAt }) => startedAt),
   ];
   const colours: Partial<Record<State, string>> = {
     Succeeded: palette.success.main,

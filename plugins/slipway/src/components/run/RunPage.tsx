@@ -71,7 +71,15 @@ function LiveRun({ id }: { id: string }): JSX.Element {
   return (
     <Stack>
       <RunHeader run={run} typicalMs={insight?.typicalMs} onChange={refresh} />
-      <Notices error={error} isStale />
+      <Notices
+        error={error ?? (run.stale ? new Error(run.stale) : undefined)}
+        isStale
+      />
+      {run.supersededBy && (
+        <Alert severity="info">
+          {t('run.superseded', { name: run.supersededBy })}
+        </Alert>
+      )}
       {!access.read.allowed && (
         <Alert severity="warning">{access.read.reason}</Alert>
       )}

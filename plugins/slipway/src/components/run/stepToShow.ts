@@ -21,7 +21,7 @@ export function stepToShow(
   return (
     all.find(({ id }) => id === chosenId) ??
     all.find(({ step }) => step.state === 'Failed') ??
-    all.filter(({ step }) => step.startedAt).at(-1) ??
+    all.filter(({ step }) => step.startedAt ?? step.message).at(-1) ??
     all[0]
   );
 }

@@ -1,0 +1,151 @@
+import { expect, type Page } from '@playwright/test';
+import { kubectl } from '@slipway/dev-cluster';
+import { createPipeline, expectAccessible, openBuilds, test } from './portal';
+
+const yaml = (page: Page) => page.getByLabel('Manifests');
+const preview = (page: Page) =>
+  page.getByRole('region', { name: 'What would run' });
+
+async function newBuild(page: Page, kind: string, name: string) {
+  await openBuilds(page, 'playground');
+  await page.getByRole('button', { name: 'New build' }).click();
+  await page.getByRole('button', { name: new RegExp(`^${kind}`) }).click();
+  await page.getByLabel('Name').first().fill(name);
+}
+
+async function addField(page: Page, of: string, field: string) {
+  await page.getByRole('button', { name: `More fields of ${of}` }).click();
+  await page.getByRole('menuitem', { name: field, exact: true }).click();
+}
+
+test('an OS image is made in the form, with a cloud config that is never read back', async ({
+  page,
+}) => {
+  await newBuild(page, 'OSArtifact', 'formed');
+  await page
+    .getByLabel('Dockerfile')
+    .fill(`FROM ${process.env.REGISTRY}/slipway/dracut-live:12\nRUN true\n`);
+  await page.getByLabel('Run policy').selectOption('Manual');
+  await page.getByLabel('Cloud config').selectOption('New Secret…');
+  await expect(
+    page.getByRole('button', { name: 'Create', exact: true }),
+  ).toBeDisabled();
+  await page
+    .getByLabel('userdata', { exact: true })
+    .fill('#cloud-config\npassword: never-shown');
+
+  await addField(page, 'OSArtifact', 'Timeout');
+  await page.getByLabel('Timeout', { exact: true }).fill('soon');
+  await expect(
+    page.getByLabel('Timeout', { exact: true }),
+  ).toHaveAccessibleDescription(/must be a duration/);
+  await yaml(page).fill(
+    (await yaml(page).inputValue()).replace(
+      'timeout: soon',
+      'timeout: 20m # ample',
+    ),
+  );
+  await expect(page.getByLabel('Timeout', { exact: true })).toHaveValue('20m');
+  await page.getByRole('button', { name: 'Add Verify' }).click();
+  await expect(yaml(page)).toHaveValue(/# ample/);
+  await expect(preview(page)).toContainText(
+    /Phase build.*Phase verify.*Phase export.*Saving starts no run/,
+  );
+  await page.getByRole('button', { name: 'Create', exact: true }).click();
+
+  const card = page.getByRole('region', { name: 'OSArtifact formed' });
+  await card.getByRole('button', { name: 'Edit' }).click();
+  await page.getByRole('button', { name: 'Replace' }).click();
+  await expect(page.getByLabel('userdata', { exact: true })).toHaveValue('');
+  await page.getByLabel('userdata', { exact: true }).fill('#cloud-config');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(card).toBeVisible();
+  expect(
+    await kubectl([
+      'get',
+      '--namespace=demo',
+      'secret/formed-userdata',
+      '--output=jsonpath={.data.userdata}',
+    ]),
+  ).toContain(btoa('#cloud-config'));
+
+  await card.getByRole('button', { name: 'Delete' }).click();
+  await expectAccessible(page, '[role=dialog]');
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: 'Delete' })
+    .click();
+  await expect(card).toHaveCount(0);
+});
+
+test('a Dockerfile is typed into a ConfigMap, and edited there later', async ({
+  page,
+}) => {
+  await newBuild(page, 'KernelModule', 'typed');
+  await addField(page, 'KernelModule', 'Run policy');
+  await page.getByLabel('Run policy', { exact: true }).selectOption('Manual');
+  await page
+    .getByLabel('Container image')
+    .fill(`${process.env.REGISTRY}/demo/typed:\${KERNEL_FULL_VERSION}`);
+  await page.getByLabel('Dockerfile config map').selectOption('New ConfigMap…');
+  await page.getByLabel('dockerfile', { exact: true }).fill('FROM first');
+  await page.getByRole('button', { name: 'Create', exact: true }).click();
+
+  await page
+    .getByRole('region', { name: 'KernelModule typed' })
+    .getByRole('button', { name: 'Edit' })
+    .click();
+  await page
+    .getByRole('group', { name: 'Build', exact: true })
+    .getByRole('button', { name: 'Edit' })
+    .click();
+  await expect(page.getByLabel('dockerfile', { exact: true })).toHaveValue(
+    'FROM first',
+  );
+});
+
+test('the form offers the ready builders, and gives the rule that refuses a build', async ({
+  page,
+}) => {
+  await newBuild(page, 'SourceBuild', 'packed');
+  await page
+    .getByLabel('Repo')
+    .fill(`http://${process.env.GIT_HOST}/hello-app.git`);
+  await page
+    .getByLabel('Image', { exact: true })
+    .fill(`${process.env.REGISTRY}/elsewhere/app`);
+  await expect(preview(page)).toContainText('may not push to');
+  await page.getByRole('button', { name: 'Add Buildpacks' }).click();
+  await expect(page.getByLabel('Builder').locator('option')).toHaveText([
+    'None',
+    'sample-builder',
+  ]);
+  await expect(page.getByLabel('Builder')).toHaveAccessibleDescription(
+    'is required',
+  );
+  await expectAccessible(page);
+});
+
+test("a build that Flux manages says so, and another's edit is not overwritten", async ({
+  page,
+}) => {
+  await createPipeline(
+    'fluxed',
+    { only: 'true' },
+    { labels: { 'kustomize.toolkit.fluxcd.io/name': 'apps' } },
+  );
+  await page.goto('/slipway/builds/local/demo/Pipeline/fluxed');
+  await expect(page.getByRole('alert')).toContainText(
+    'Flux manages this build',
+  );
+  await kubectl([
+    'patch',
+    '--namespace=demo',
+    'pipeline/fluxed',
+    '--type=merge',
+    '--patch={"spec":{"timeout":"7m"}}',
+  ]);
+  await page.getByLabel('Script').fill('false');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(preview(page)).toContainText('Someone has changed this build');
+});

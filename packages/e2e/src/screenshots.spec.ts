@@ -1,0 +1,35 @@
+import { expect } from '@playwright/test';
+import { resolve } from 'node:path';
+import { openBuilds, stepButton, test } from './portal';
+
+// Makes the pictures of the user guide. `yarn screenshots` runs it; the tests do not.
+test('screenshots', async ({ page }) => {
+  async function save(name: string) {
+    await expect(page.getByLabel('Loading')).toHaveCount(0);
+    await page.screenshot({
+      path: resolve(__dirname, `../../../docs/images/${name}.png`),
+      animations: 'disabled',
+    });
+  }
+
+  await openBuilds(page, 'hello-app');
+  await expect(page.getByText('All 2 targets are built.')).toBeVisible({
+    timeout: 300_000,
+  });
+  await save('builds');
+
+  await page.getByRole('button', { name: 'Edit' }).click();
+  await expect(page.getByText('Phase deploy')).toBeVisible();
+  await save('editor');
+
+  await page.goBack();
+  await page.getByRole('row', { name: /^web/ }).getByRole('link').click();
+  await stepButton(page, 'build', 'image').click();
+  await expect(page.getByRole('log')).toContainText('COMMIT');
+  await page.evaluate('scrollTo(0, 0)');
+  await save('run');
+
+  await page.goto('/slipway/runs');
+  await expect(page.getByRole('figure')).toBeVisible();
+  await save('overview');
+});

@@ -1,0 +1,83 @@
+import { waitFor } from '@slipway/dev-cluster';
+import {
+  execFileSync,
+  spawn,
+  spawnSync,
+  type ChildProcess,
+} from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+const NOBODY = 65534;
+
+/** Debian's PostgreSQL, in a folder of its own. */
+export class Postgres {
+  connection = { host: '127.0.0.1', port: 0, user: 'slipway' };
+  private readonly folder = mkdtempSync(join(tmpdir(), 'slipway-'));
+  private readonly bin = `/usr/lib/postgresql/${readdirSync('/usr/lib/postgresql').sort().at(-1)}/bin`;
+  // It refuses to run as root.
+  private readonly as = {
+    cwd: '/',
+    ...(process.getuid!() === 0 && { uid: NOBODY, gid: NOBODY }),
+  };
+  private server?: ChildProcess;
+
+  async start() {
+    if (!this.connection.port) {
+      if (this.as.uid) chownSync(this.folder, NOBODY, NOBODY);
+      execFileSync(
+        `${this.bin}/initdb`,
+        [
+          '--no-sync',
+          '--auth=trust',
+          '--username=slipway',
+          '--encoding=UTF8',
+          '--locale=C',
+          this.folder,
+        ],
+        this.as,
+      );
+      this.connection.port = await freePort();
+    }
+    const flags = [
+      '-D',
+      this.folder,
+      '-h',
+      '127.0.0.1',
+      '-p',
+      `${this.connection.port}`,
+      '-k',
+      this.folder,
+      '-F',
+    ];
+    this.server = spawn(`${this.bin}/postgres`, flags, {
+      ...this.as,
+      stdio: 'ignore',
+    });
+    await waitFor(
+      'PostgreSQL',
+      () => spawnSync(`${this.bin}/pg_isready`, flags.slice(2, 6)).status === 0,
+    );
+  }
+
+  async stop() {
+    if (this.server?.kill('SIGINT')) await once(this.server, 'exit');
+    this.server = undefined;
+  }
+
+  async remove() {
+    await this.stop();
+    rmSync(this.folder, { recursive: true });
+  }
+}

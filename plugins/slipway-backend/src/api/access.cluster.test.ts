@@ -1,0 +1,308 @@
+import { permissionsServiceFactory } from '@backstage/backend-defaults/permissions';
+import { permissionsRegistryServiceFactory } from '@backstage/backend-defaults/permissionsRegistry';
+import {
+  createBackendModule,
+  createServiceFactory,
+} from '@backstage/backend-plugin-api';
+import { mockCredentials, mockServices } from '@backstage/backend-test-utils';
+import catalogPlugin from '@backstage/plugin-catalog-backend';
+import {
+  catalogConditions,
+  createCatalogConditionalDecision,
+} from '@backstage/plugin-catalog-backend/alpha';
+import permissionPlugin from '@backstage/plugin-permission-backend';
+import { policyExtensionPoint } from '@backstage/plugin-permission-node/alpha';
+import { signalsServiceRef } from '@backstage/plugin-signals-node';
+import { waitFor } from '@slipway/dev-cluster';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { configMap, pipeline } from '../__testUtils__/manifests';
+import {
+  ENTITY,
+  OTHER_ENTITY,
+  OWNER,
+  TestPortal,
+  VIEWER,
+} from '../__testUtils__/TestPortal';
+import { createRouter } from './createRouter';
+
+const SERVICE = 'external:deployer';
+/** An owner of the namespace, whom the policy allows only the entities that they own. */
+const LIMITED = 'user:default/limited';
+const CALLERS = {
+  owner: mockCredentials.user.header(OWNER),
+  service: mockCredentials.service.header({
+    onBehalfOf: mockCredentials.service(SERVICE),
+    targetPluginId: 'slipway',
+  }),
+  viewer: mockCredentials.user.header(VIEWER),
+  limited: mockCredentials.user.header(LIMITED),
+  outsider: mockCredentials.user.header('user:default/outsider'),
+  anonymous: mockCredentials.none.header(),
+};
+const PRIVATE = 'private-detail';
+
+const policy = createBackendModule({
+  pluginId: 'permission',
+  moduleId: 'owners-only',
+  register: env =>
+    env.registerInit({
+      deps: { policies: policyExtensionPoint },
+      async init({ policies }) {
+        policies.setPolicy({
+          handle: async ({ permission }, user) =>
+            permission.name.startsWith('slipway.') &&
+            (user?.credentials.principal as any)?.userEntityRef === LIMITED
+              ? createCatalogConditionalDecision(
+                  permission as any,
+                  catalogConditions.isEntityOwner({ claims: [LIMITED] }),
+                )
+              : { result: 'ALLOW' as any },
+        });
+      },
+    }),
+});
+
+const folder = mkdtempSync(join(tmpdir(), 'slipway-'));
+const entities = Object.entries({ app: OWNER, other: LIMITED }).map(
+  ([name, owner]) => ({
+    apiVersion: 'backstage.io/v1alpha1',
+    kind: 'Component',
+    metadata: { name },
+    spec: { type: 'service', lifecycle: 'production', owner },
+  }),
+);
+writeFileSync(
+  join(folder, 'catalog.yaml'),
+  entities.map(one => JSON.stringify(one)).join('\n---\n'),
+);
+const audited: any[] = [];
+const signals: any[] = [];
+const portal: TestPortal = TestPortal.forSuite(() => ({
+  isWhole: true,
+  rules: { owners: [OWNER, SERVICE, LIMITED] },
+  config: {
+    permission: { enabled: true },
+    backend: { database: { client: 'better-sqlite3', connection: ':memory:' } },
+    catalog: {
+      locations: [{ type: 'file', target: join(folder, 'catalog.yaml') }],
+    },
+  },
+  features: [
+    ...[
+      catalogPlugin,
+      permissionPlugin,
+      policy,
+      permissionsServiceFactory,
+      permissionsRegistryServiceFactory,
+    ],
+    createServiceFactory({
+      service: signalsServiceRef,
+      deps: {},
+      factory: () => ({ publish: async one => void signals.push(one) }),
+    }),
+    mockServices.auditor.mock({
+      async createEvent(event) {
+        audited.push(event);
+        return { success: async () => {}, fail: async () => {} };
+      },
+    }).factory,
+  ],
+}));
+
+let id: string;
+let B: string;
+const spec = {
+  runPolicy: 'Manual',
+  parameters: [{ name: 'note', default: PRIVATE }],
+};
+const manifest = (name: string) =>
+  JSON.stringify({
+    ...pipeline(name, { only: `echo ${PRIVATE}; false` }, spec),
+    metadata: { name, namespace: portal.namespace },
+  });
+const send = (
+  caller: keyof typeof CALLERS,
+  method: string,
+  path: string,
+  body?: string,
+) =>
+  portal.fetch(path, {
+    method,
+    body,
+    headers: {
+      authorization: CALLERS[caller],
+      ...(path.startsWith('..') && { 'content-type': 'application/json' }),
+    },
+  });
+
+beforeAll(async () => {
+  const manifests = `${manifest('guarded')}\n---\n${JSON.stringify(configMap('notes', { note: PRIVATE }))}`;
+  await waitFor(
+    'the catalog',
+    async () =>
+      (await send('owner', 'POST', `builds?entityRef=${ENTITY}`, manifests)).ok,
+  );
+  ({ id } = await portal.finished(
+    (await portal.api.startRuns(portal.ref('guarded'))).items[0],
+  ));
+  await portal.logOf(id, 'run/only');
+  B = `builds/test/${portal.namespace}/Pipeline/guarded`;
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Who gets past authorisation. Everyone signed in may ask for an outline, which must hold no detail. */
+const MAY = {
+  outline: ['owner', 'service', 'viewer', 'limited', 'outsider'],
+  read: ['owner', 'service', 'viewer'],
+  change: ['owner', 'service'],
+};
+const action = (name: string) =>
+  `../.backstage/actions/v1/actions/slipway:${name}/invoke`;
+
+type Row = [
+  route: string,
+  level: keyof typeof MAY,
+  path: () => string,
+  body?: () => string,
+];
+const ofRun = () => JSON.stringify({ id });
+const TABLE: Row[] = [
+  ['GET /builds', 'outline', () => `builds?entityRef=${ENTITY}`],
+  [
+    'POST /builds',
+    'change',
+    () => `builds?dryRun=true&entityRef=${ENTITY}`,
+    () => manifest('tried'),
+  ],
+  ['GET /builds/:cluster/:namespace/:kind/:name', 'outline', () => B],
+  [
+    'PUT /builds/:cluster/:namespace/:kind/:name',
+    'change',
+    () => B,
+    () => manifest('guarded'),
+  ],
+  [
+    'POST /builds/:cluster/:namespace/:kind/:name/runs',
+    'change',
+    () => `${B}/runs`,
+  ],
+  ['GET /runs', 'outline', () => `runs?entityRef=${ENTITY}`],
+  ['GET /runs/:id', 'outline', () => `runs/${id}`],
+  ['POST /runs/:id/cancel', 'change', () => `runs/${id}/cancel`],
+  ['POST /runs/:id/rerun', 'change', () => `runs/${id}/rerun`],
+  ['POST /runs/:id/token', 'read', () => `runs/${id}/token`],
+  ['GET /runs/:id/insight', 'read', () => `runs/${id}/insight`],
+  ['GET /runs/:id/logs/:phase/:step', 'read', () => `runs/${id}/logs/run/only`],
+  ['GET /runs/:id/log', 'read', () => `runs/${id}/log`],
+  ['GET /runs/:id/files/:name', 'read', () => `runs/${id}/files/absent`],
+  ['GET /kinds', 'outline', () => 'kinds'],
+  [
+    'GET /placement',
+    'outline',
+    () => `placement?entityRef=${ENTITY}&namespace=${portal.namespace}`,
+  ],
+  [
+    'GET /objects/:cluster/:namespace/:kind/:name',
+    'change',
+    () => `objects/test/${portal.namespace}/ConfigMap/notes`,
+  ],
+  ['GET /builders', 'outline', () => 'builders'],
+  ['GET /health', 'outline', () => 'health'],
+  [
+    'POST list-builds',
+    'outline',
+    () => action('list-builds'),
+    () => JSON.stringify({ entityRef: ENTITY }),
+  ],
+  ['POST list-builders', 'outline', () => action('list-builders'), () => '{}'],
+  [
+    'POST list-runs',
+    'outline',
+    () => action('list-runs'),
+    () => JSON.stringify({ entityRef: ENTITY }),
+  ],
+  [
+    'POST start-run',
+    'change',
+    () => action('start-run'),
+    () => JSON.stringify(portal.ref('guarded')),
+  ],
+  ['POST get-run', 'outline', () => action('get-run'), ofRun],
+  ['POST cancel-run', 'change', () => action('cancel-run'), ofRun],
+  ['POST rerun', 'change', () => action('rerun'), ofRun],
+  [
+    'POST read-log',
+    'read',
+    () => action('read-log'),
+    () => JSON.stringify({ id, phase: 'run', step: 'only' }),
+  ],
+  ['DELETE /builds/:cluster/:namespace/:kind/:name', 'change', () => B],
+];
+
+it('has a row for every route and action', async () => {
+  const routes = createRouter({} as any).stack.map(
+    ({ route }: any) =>
+      `${Object.keys(route.methods)[0].toUpperCase()} ${route.path.replace('/v1', '')}`,
+  );
+  const { actions } = await (
+    await send('owner', 'GET', '../.backstage/actions/v1/actions')
+  ).json();
+  expect(TABLE.map(([route]) => route).sort()).toEqual(
+    [...routes, ...actions.map(({ name }: any) => `POST ${name}`)].sort(),
+  );
+});
+
+it.each(TABLE)(
+  '%s is for those who may %s',
+  async (route, level, path, body = undefined) => {
+    const [method] = route.split(' ');
+    // Those who are refused come first, while there is still something to refuse.
+    for (const caller of Object.keys(CALLERS).reverse() as Array<
+      keyof typeof CALLERS
+    >) {
+      audited.length = 0;
+      const response = await send(caller, method, path(), body?.());
+      const text = await response.text();
+      const passed = [200, 201, 204, 404, 409].includes(response.status)
+        ? 'passed'
+        : response.status;
+      const refusal = caller === 'anonymous' ? 401 : 403;
+      expect({ caller, outcome: passed }).toEqual({
+        caller,
+        outcome: MAY[level].includes(caller) ? 'passed' : refusal,
+      });
+      expect({
+        caller,
+        leaks: !MAY.read.includes(caller) && text.includes(PRIVATE),
+      }).toEqual({ caller, leaks: false });
+
+      const isAudited =
+        method !== 'GET' &&
+        caller !== 'anonymous' &&
+        (level === 'change' || route.endsWith('token'));
+      const callers = audited
+        .filter(({ eventId }) => /^(build|run)-/.test(eventId))
+        .map(({ meta }) => meta.caller);
+      expect(callers).toEqual(
+        isAudited
+          ? [caller === 'service' ? SERVICE : `user:default/${caller}`]
+          : [],
+      );
+    }
+  },
+);
+
+it('lets the policy allow an entity that its caller owns, and sends signals without content', async () => {
+  const response = await send(
+    'limited',
+    'POST',
+    `builds?dryRun=true&entityRef=${OTHER_ENTITY}`,
+    manifest('own'),
+  );
+  expect(response.status).toBe(200);
+  expect(
+    new Set(signals.map(({ message }) => JSON.stringify(message))),
+  ).toEqual(new Set(['{}']));
+});
