@@ -20,3 +20,12 @@ additionalSubjects: []
 
 # Adds the rights that a cluster with `imageBuilder: openshift` needs.
 openshift: false
+
+# Adds the rights for `slipway.clusters[].serve`.
+serve:
+  kairos: false
+  kmm: false
+  # Also makes the account kk-executor in each namespace, with rights there alone.
+  kubekey: false
+  # Korifi's root namespace, such as cf.
+  korifiNamespace: ''

@@ -60,6 +60,19 @@ export interface Config {
       systemNamespace?: string;
       /** For all its namespaces together. Default: only their own limits. */
       maxConcurrentRuns?: number;
+      /** Do the work of these operators for their own objects. Never turn one on beside its operator. */
+      serve?: {
+        kairos?: boolean;
+        kmm?: boolean;
+        kubekey?: {
+          /** Has `kk`. */
+          image: string;
+          /** Default: kk-executor. It must be among each namespace's serviceAccounts. */
+          serviceAccount?: string;
+        };
+        /** Default: the BuilderInfo kpack-image-builder in cf follows cf-kpack-cluster-builder. */
+        korifi?: { namespace?: string; name?: string; clusterBuilder?: string };
+      };
       /** The only namespaces where builds run. */
       namespaces?: Array<{
         name: string;

@@ -59,8 +59,8 @@ spec:
             spec:
               type: object
               x-kubernetes-validations:
-                - rule: has(self.imageName) != has(self.dockerfile)
-                  message: set either imageName or dockerfile
+                - rule: "[has(self.imageName), has(self.dockerfile), has(self.dockerfileRef)].filter(x, x).size() == 1"
+                  message: set either imageName or dockerfile (or dockerfileRef)
               properties:
                 runPolicy:
                   description: "When a run starts by itself: whenever an input changes, once, or never."
@@ -230,6 +230,23 @@ spec:
                   type: string
                   minLength: 1
                   maxLength: 32768
+                dockerfileRef:
+                  description: A Secret with that text instead. Its lines are masked in the log.
+                  type: object
+                  required:
+                    - name
+                    - key
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      description: Its name, in the build's namespace.
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    key:
+                      type: string
+                      maxLength: 253
+                      description: The key that holds the value.
+                      pattern: ^[-._a-zA-Z0-9]+$
                 contextRef:
                   description: A ConfigMap whose keys are the Dockerfile's context.
                   type: object

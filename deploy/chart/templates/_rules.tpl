@@ -229,3 +229,63 @@
     - get
     - update
 {{- end }}
+
+{{- define "slipway.rules.kairos" -}}
+- apiGroups:
+    - build.kairos.io
+  resources:
+    - osartifacts
+  verbs:
+    - list
+    - watch
+- apiGroups:
+    - build.kairos.io
+  resources:
+    - osartifacts/status
+  verbs:
+    - update
+{{- end }}
+
+{{- define "slipway.rules.kmm" -}}
+- apiGroups:
+    - kmm.sigs.x-k8s.io
+  resources:
+    - modules
+  verbs:
+    - list
+    - watch
+{{- end }}
+
+{{- define "slipway.rules.kubekey" -}}
+- apiGroups:
+    - kubekey.kubesphere.io
+  resources:
+    - pipelines
+    - playbooks
+  verbs:
+    - list
+    - watch
+- apiGroups:
+    - kubekey.kubesphere.io
+  resources:
+    - pipelines/status
+    - playbooks/status
+  verbs:
+    - update
+{{- end }}
+
+{{- define "slipway.rules.korifi" -}}
+- apiGroups:
+    - korifi.cloudfoundry.org
+  resources:
+    - builderinfos
+  verbs:
+    - list
+    - watch
+- apiGroups:
+    - korifi.cloudfoundry.org
+  resources:
+    - builderinfos/status
+  verbs:
+    - update
+{{- end }}

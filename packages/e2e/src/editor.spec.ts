@@ -1,5 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { kubectl } from '@slipway/dev-cluster';
+import { readFileSync } from 'node:fs';
 import { createPipeline, expectAccessible, openBuilds, test } from './portal';
 
 const yaml = (page: Page) => page.getByLabel('Manifests');
@@ -148,4 +149,33 @@ test("a build that Flux manages says so, and another's edit is not overwritten",
   await page.getByLabel('Script').fill('false');
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(preview(page)).toContainText('Someone has changed this build');
+});
+
+test('an uploaded KMM Module is shown converted before it is saved', async ({
+  page,
+}) => {
+  await openBuilds(page, 'playground');
+  await page.getByRole('button', { name: 'New build' }).click();
+  await page.getByRole('button', { name: /^Import/ }).click();
+  const text = readFileSync('../../examples/import/kmm.yml', 'utf8').replaceAll(
+    'registry.example.com',
+    process.env.REGISTRY!,
+  );
+  await page
+    .locator('input[type=file]')
+    .setInputFiles({
+      name: 'kmm.yml',
+      mimeType: 'text/yaml',
+      buffer: Buffer.from(`\uFEFF${text}`, 'utf16le'),
+    });
+  await expect(page.getByRole('region', { name: 'Converted' })).toContainText(
+    'kind: KernelModule',
+  );
+  await expect(preview(page)).toContainText(
+    'Left out spec.moduleLoader.container.modprobe.parameters',
+  );
+  await page.getByRole('button', { name: 'Create', exact: true }).click();
+  await expect(
+    page.getByRole('region', { name: 'KernelModule sensor' }),
+  ).toBeVisible();
 });

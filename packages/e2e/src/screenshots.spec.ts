@@ -1,5 +1,4 @@
 import { expect } from '@playwright/test';
-import { resolve } from 'node:path';
 import { openBuilds, stepButton, test } from './portal';
 
 // Makes the pictures of the user guide. `yarn screenshots` runs it; the tests do not.
@@ -7,7 +6,7 @@ test('screenshots', async ({ page }) => {
   async function save(name: string) {
     await expect(page.getByLabel('Loading')).toHaveCount(0);
     await page.screenshot({
-      path: resolve(__dirname, `../../../docs/images/${name}.png`),
+      path: `../../docs/images/${name}.png`,
       animations: 'disabled',
     });
   }

@@ -18,7 +18,8 @@ export interface EventRecorderOptions {
   logger: Logger;
 }
 
-interface Warning {
+interface Notice {
+  type: 'Normal' | 'Warning';
   reason: string;
   message: string;
 }
@@ -26,7 +27,7 @@ interface Warning {
 interface History {
   tokens: number;
   refilledAt: number;
-  last?: Warning & { key: ObjectKey; count: number };
+  last?: Notice & { key: ObjectKey; count: number };
 }
 
 /**
@@ -42,13 +43,25 @@ export class EventRecorder {
   constructor(private readonly options: EventRecorderOptions) {}
 
   warn(object: KubeObject, reason: string, message: string): void {
+    this.record(object, { type: 'Warning', reason, message });
+  }
+
+  normal(object: KubeObject, reason: string, message: string): void {
+    this.record(object, { type: 'Normal', reason, message });
+  }
+
+  private record(object: KubeObject, { type, reason, message }: Notice): void {
     const history = this.historyOf(object);
     if (history.tokens < 1 || this.pending >= MAX_PENDING) return;
     history.tokens--;
     this.pending++;
-    const warning = { reason, message: message.slice(0, MAX_MESSAGE_LENGTH) };
+    const notice = {
+      type,
+      reason,
+      message: message.slice(0, MAX_MESSAGE_LENGTH),
+    };
     this.writes = this.writes
-      .then(() => this.write(object, warning, history))
+      .then(() => this.write(object, notice, history))
       .catch(error => this.report(error))
       .finally(() => this.pending--);
   }
@@ -81,13 +94,13 @@ export class EventRecorder {
 
   private async write(
     object: KubeObject,
-    warning: Warning,
+    notice: Notice,
     history: History,
   ): Promise<void> {
     const { client, component } = this.options;
     const now = new Date().toISOString();
     const { last } = history;
-    if (last?.reason === warning.reason && last.message === warning.message) {
+    if (last?.reason === notice.reason && last.message === notice.message) {
       try {
         await client.patch(resourceTypes.event, last.key, {
           count: ++last.count,
@@ -109,15 +122,14 @@ export class EventRecorder {
     await client.create(resourceTypes.event, {
       metadata: key,
       involvedObject: { apiVersion, kind, namespace, name, uid },
-      type: 'Warning',
-      ...warning,
+      ...notice,
       source: { component },
       reportingComponent: component,
       count: 1,
       firstTimestamp: now,
       lastTimestamp: now,
     });
-    history.last = { ...warning, key, count: 1 };
+    history.last = { ...notice, key, count: 1 };
   }
 
   private report(error: unknown): void {

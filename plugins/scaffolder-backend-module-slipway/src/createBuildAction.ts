@@ -1,7 +1,10 @@
 import { resolveSafeChildPath } from '@backstage/backend-plugin-api';
 import { InputError } from '@backstage/errors';
 import { createTemplateAction } from '@backstage/plugin-scaffolder-node';
-import type { BuildRef } from '@slipway/backstage-plugin-slipway-common';
+import {
+  decodeText,
+  type BuildRef,
+} from '@slipway/backstage-plugin-slipway-common';
 import { readFile, stat } from 'node:fs/promises';
 import { createExamples } from './examples';
 import { rethrowCause, type Portal } from './Portal';
@@ -23,7 +26,7 @@ async function manifestsOf(
   const found = await stat(file).catch(() => undefined);
   if (!found?.isFile() || found.size > MAX_FILE_BYTES)
     throw new InputError(`The workspace has no file ${path} of up to 1 MB.`);
-  return readFile(file, 'utf8');
+  return decodeText(await readFile(file));
 }
 
 export function createBuildAction(portal: Portal) {
@@ -91,7 +94,7 @@ export function createBuildAction(portal: Portal) {
             `${isDryRun ? 'Would create' : 'Created'} the ${kind} ${name} in ${namespace}`,
           );
         return items
-          .filter(({ spec }) => spec)
+          .filter(({ status }) => status)
           .map(({ cluster, namespace, kind, name }) => ({
             cluster,
             namespace,

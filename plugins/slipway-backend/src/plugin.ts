@@ -17,6 +17,8 @@ import { Announcer } from './announcements/Announcer';
 import { ChangeSignal } from './api/ChangeSignal';
 import { COOKIE_PATHS, createRouter } from './api/createRouter';
 import { Cluster } from './cluster/Cluster';
+import { importDocuments } from './compat/importDocuments';
+import { serveInPlace } from './compat/serveInPlace';
 import { readConfig } from './config/readConfig';
 import { builtInKinds } from './kinds';
 import { createMetrics } from './metrics';
@@ -83,6 +85,7 @@ export const slipwayPlugin = createBackendPlugin({
               new Cluster({
                 ...shared,
                 config,
+                companion: serveInPlace(config.serve),
                 onChange: () => changes.notify(),
                 onRunChange(run, rules) {
                   changes.notify();
@@ -93,7 +96,12 @@ export const slipwayPlugin = createBackendPlugin({
         );
         if (clusters.all.length === 0) logger.warn(NO_CLUSTER);
 
-        const service = createSlipwayService({ ...deps, ...shared, clusters });
+        const service = createSlipwayService({
+          ...deps,
+          ...shared,
+          clusters,
+          convert: importDocuments,
+        });
         registerActions(deps.actions, service);
         deps.permissionsRegistry.addPermissions(slipwayPermissions);
         const stop = new AbortController();

@@ -10,3 +10,4 @@ export * from './duration';
 export * from './permissions';
 export * from './schemas';
 export { toKmmModule } from './kmmModule';
+export { decodeText } from './decodeText';

@@ -1,3 +1,4 @@
+import * as fc from 'fast-check';
 import {
   expandImage,
   isImageUnder,
@@ -58,5 +59,40 @@ it('expands variables once, and checks the result', () => {
   );
   expect(() => expandImage('app:$constructor', {})).toThrow(
     'unknown variable constructor',
+  );
+});
+
+it('reads back every part of any reference, and knows Docker Hub by a missing host', () => {
+  const optional = (pattern: RegExp) =>
+    fc.option(fc.stringMatching(pattern), { nil: undefined });
+  const parts = fc.record({
+    host: optional(
+      /^([a-z]{1,8}\.[a-z]{2,3}(:\d{1,5})?|[a-z]{1,8}:\d{1,5}|localhost)$/,
+    ),
+    path: fc.array(fc.stringMatching(/^[a-z0-9]{1,6}([-_][a-z0-9]{1,6})?$/), {
+      minLength: 1,
+      maxLength: 3,
+    }),
+    tag: optional(/^\w[\w.-]{0,20}$/),
+    digest: optional(/^sha256:[0-9a-f]{64}$/),
+  });
+  fc.assert(
+    fc.property(parts, ({ host, path, tag, digest }) => {
+      const reference =
+        [host, ...path].filter(Boolean).join('/') +
+        (tag ? `:${tag}` : '') +
+        (digest ? `@${digest}` : '');
+      const repository = [
+        ...(!host && path.length === 1 ? ['library'] : []),
+        ...path,
+      ].join('/');
+      expect(parseImageReference(reference)).toEqual({
+        host: host ?? 'docker.io',
+        repository,
+        tag,
+        digest,
+      });
+    }),
+    { seed: 5, numRuns: 300 },
   );
 });

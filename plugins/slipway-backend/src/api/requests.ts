@@ -1,6 +1,7 @@
 import { InputError } from '@backstage/errors';
 import {
   buildRunSpecSchema,
+  decodeText,
   objectNameSchema,
   runStateSchema,
 } from '@slipway/backstage-plugin-slipway-common';
@@ -77,11 +78,11 @@ export const readLogSchema = z.object({
     .transform(wait => Math.min(wait, MAX_WAIT_SECONDS)),
 });
 
-const textParser = express.text({ type: () => true, limit: MAX_BODY });
+const rawParser = express.raw({ type: () => true, limit: MAX_BODY });
 
 /** Reads the body as text whatever type it claims, since curl's default is a form. */
 export const readBody: RequestHandler = (request, response, next) =>
-  textParser(request, response, (error?: unknown) =>
+  rawParser(request, response, (error?: unknown) =>
     next(
       error &&
         new InputError(
@@ -91,7 +92,7 @@ export const readBody: RequestHandler = (request, response, next) =>
   );
 
 export function textOf({ body }: Request): string {
-  return typeof body === 'string' ? body : '';
+  return Buffer.isBuffer(body) ? decodeText(body) : '';
 }
 
 export function jsonOf(request: Request): unknown {

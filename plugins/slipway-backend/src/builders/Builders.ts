@@ -10,7 +10,7 @@ import {
   WatchCache,
 } from '@slipway/kube-runtime';
 import { WaitError } from '../planning/WaitError';
-import { readyCondition } from './builderInfoStatus';
+import { readyCondition, type Sighting } from './builderInfoStatus';
 import { BuilderReconciler } from './BuilderReconciler';
 import { readKpackStatus } from './readKpackStatus';
 import {
@@ -91,7 +91,14 @@ export class Builders {
 
   /** Returns the functions that unsubscribe. */
   onChange(handler: () => void): Array<() => void> {
-    return [this.builders.onChange(handler), this.infos.onChange(handler)];
+    return [this.builders, this.infos].flatMap(cache => [
+      cache.onChange(handler),
+      cache.onStateChange(handler),
+    ]);
+  }
+
+  sightingOf(name: string): Sighting {
+    return { builder: this.builders.get({ name }), error: this.builders.error };
   }
 
   /** Undefined if there is no such builder. Throws a `WaitError` while it cannot build. */

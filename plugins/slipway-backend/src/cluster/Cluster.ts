@@ -34,6 +34,7 @@ import {
 } from '../supports/supportingKinds';
 import { BuildNamespace } from './BuildNamespace';
 import { checkHealth } from './checkHealth';
+import type { Companion } from './Companion';
 import { summariseNode, type NodeSummary } from './nodeFacts';
 import { LEASE_NAME } from './requiredRights';
 import { slipwayType } from './resources';
@@ -45,6 +46,7 @@ export interface ClusterOptions {
   stores: Stores;
   registries: Registries;
   metrics: Metrics;
+  companion: Companion;
   logger: LoggerService;
   /** Called when something that the API shows may have changed. */
   onChange: () => void;
@@ -144,8 +146,11 @@ export class Cluster {
   }
 
   health(): Promise<ClusterHealth> {
-    const { config, kinds } = this.options;
+    const { config, kinds, companion } = this.options;
     return checkHealth({
+      furtherRights: companion.rightsFor(
+        this.namespaces.map(({ name }) => name),
+      ),
       client: this.client,
       config,
       kinds,
@@ -155,12 +160,15 @@ export class Cluster {
 
   private async lead(leading: AbortSignal): Promise<void> {
     setMaxListeners(0, leading);
+    const { client, events, namespaces, builders } = this;
+    const { companion, logger } = this.options;
     const slots = new ClusterSlots(
       this.namespaces,
       this.options.config.maxConcurrentRuns,
     );
     await Promise.all([
       this.builders.reconcile(leading),
+      companion.lead({ client, events, namespaces, builders, logger }, leading),
       ...this.namespaces.map(namespace =>
         this.reconcile(namespace, slots, leading),
       ),

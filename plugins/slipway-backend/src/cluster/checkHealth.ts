@@ -12,6 +12,7 @@ import {
   DEPLOY_RIGHTS,
   OPENSHIFT_RIGHTS,
   requiredRights,
+  type Right,
 } from './requiredRights';
 import { buildRunType } from './resources';
 
@@ -27,6 +28,7 @@ export interface HealthCheckOptions {
     namespaces: Array<{ name: string; allow: string[] }>;
   };
   kinds: Array<{ plural: string }>;
+  furtherRights: Array<{ namespace: string; rights: Right[] }>;
   /** The identity that holds the Lease. */
   leader?: string;
 }
@@ -74,7 +76,7 @@ async function missingCrds(
 }
 
 async function missingRights(
-  { client, config, kinds }: HealthCheckOptions,
+  { client, config, kinds, furtherRights }: HealthCheckOptions,
   signal: AbortSignal,
 ): Promise<MissingRight[]> {
   const required = requiredRights(kinds);
@@ -89,6 +91,7 @@ async function missingRights(
         ]
       : []),
     { rights: required.cluster },
+    ...furtherRights,
     { namespace: config.systemNamespace, rights: required.systemNamespace },
     ...config.namespaces.map(({ name, allow }) => ({
       namespace: name,

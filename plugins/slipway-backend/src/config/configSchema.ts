@@ -6,6 +6,7 @@ import {
   uniqueNames,
 } from '@slipway/backstage-plugin-slipway-common';
 import { z } from 'zod';
+import { serveSchema } from '../compat/serveConfig';
 
 const HOST = String.raw`(\[[0-9a-f:]+\]|[a-z0-9.-]+)(:\d+)?`;
 
@@ -77,6 +78,7 @@ const clusterSchema = z
     imageBuilder: z.enum(['buildah', 'openshift']).default('buildah'),
     systemNamespace: shortNameSchema.default('slipway'),
     maxConcurrentRuns: count.optional(),
+    serve: serveSchema,
     namespaces: z.array(namespaceSchema).superRefine(uniqueNames()).default([]),
   })
   .refine(

@@ -6,6 +6,7 @@ import {
   requiredRights,
   type Right,
 } from '../cluster/requiredRights';
+import { SERVE_RIGHTS } from '../compat/resources';
 import { supportingKinds } from '../supports/supportingKinds';
 import { renderReference } from './renderReference';
 import {
@@ -47,6 +48,7 @@ function renderRules(kinds: BuildKind[]): string {
     ...requiredRights(kinds),
     ...OPENSHIFT_RIGHTS,
     deploy: DEPLOY_RIGHTS,
+    ...SERVE_RIGHTS,
   }).map(
     ([scope, rights]) =>
       `{{- define "slipway.rules.${scope}" -}}\n${toYaml(rights.map(toRule))}{{- end }}\n`,

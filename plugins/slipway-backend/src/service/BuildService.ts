@@ -28,6 +28,7 @@ import {
   isBuildManifest,
   parseManifests,
   type BuildManifest,
+  type Convert,
 } from './manifests';
 import { placementOf } from './placement';
 import { readDocuments } from './readDocuments';
@@ -120,6 +121,7 @@ export class BuildService {
     private readonly clusters: Clusters,
     private readonly kinds: BuildKind[],
     private readonly history: RunStore,
+    private readonly convert: Convert,
   ) {}
 
   async list(
@@ -186,10 +188,10 @@ export class BuildService {
     caller: Caller,
     request: { text: string; entityRef?: string; dryRun: boolean },
   ): Promise<AppliedManifests> {
-    const manifests = parseManifests(
+    const { documents, warnings } = this.convert(
       await readDocuments(request.text),
-      this.kinds,
     );
+    const manifests = parseManifests(documents, this.kinds);
     const named = new Set(
       manifests.flatMap(
         ({ metadata }) =>
@@ -219,7 +221,10 @@ export class BuildService {
         other =>
           `The manifests name the entity ${other}, and go to ${entityRef}.`,
       );
-    return { ...applied, warnings: [...moved, ...applied.warnings] };
+    return {
+      ...applied,
+      warnings: [...warnings, ...moved, ...applied.warnings],
+    };
   }
 
   async replace(
@@ -230,9 +235,10 @@ export class BuildService {
     const namespace = this.clusters.get(ref);
     const current = await requireBuild(namespace, ref);
     await caller.require('write', namespace.rules, entityOf(current));
-    const documents = (await readDocuments(text)).map(one =>
-      asManifest(one, ref, current),
-    );
+    const documents = (await readDocuments(text)).map(one => ({
+      ...one,
+      value: asManifest(one.value, ref, current),
+    }));
     const manifests = parseManifests(documents, this.kinds);
     const builds = manifests.filter(isBuildManifest);
     if (

@@ -19,6 +19,7 @@ import { NO_CLUSTER, type Clusters } from './Clusters';
 import { toApiError } from './errors';
 import { FormService } from './FormService';
 import { listBuilders } from './listBuilders';
+import type { Convert } from './manifests';
 import { OutputService } from './OutputService';
 import { RateLimit } from './RateLimit';
 import { RunService } from './RunService';
@@ -27,6 +28,7 @@ import { RunStarter } from './RunStarter';
 export interface SlipwayServiceOptions extends CallerServices {
   auditor: AuditorService;
   clusters: Clusters;
+  convert: Convert;
   settings: SlipwayConfig;
   kinds: BuildKind[];
   stores: Stores;
@@ -54,7 +56,12 @@ const HEALTH_CACHE_MS = 2000;
 /** The one way in. Each call identifies its caller, and each change is audited. */
 export function createSlipwayService(options: SlipwayServiceOptions) {
   const { auditor, clusters, kinds, stores, registries } = options;
-  const builds = new BuildService(clusters, kinds, stores.runs);
+  const builds = new BuildService(
+    clusters,
+    kinds,
+    stores.runs,
+    options.convert,
+  );
   const runs = new RunService(clusters, stores);
   const starter = new RunStarter(
     clusters,

@@ -239,6 +239,7 @@ export async function applyManifests(
         namespace: name,
         kind: object.kind!,
         name: object.metadata.name,
+        spec: (object as BuildObject).spec,
       };
     if (!dryRun) cache.remember(object as BuildObject);
     return buildView(namespace, object as BuildObject, access);

@@ -3,7 +3,6 @@ import {
   API_GROUP,
   API_VERSION,
   dataKeySchema,
-  issuesOf,
   objectNameSchema,
   stringMapSchema,
   type FieldIssue,
@@ -16,6 +15,8 @@ import {
   type SupportingKind,
 } from '../supports/supportingKinds';
 import { invalid } from './errors';
+import { parseLeniently } from './parseLeniently';
+import type { SourceDocument } from './readDocuments';
 
 const MAX_DOCUMENTS = 100;
 
@@ -77,6 +78,12 @@ export type SupportManifest = Omit<BuildManifest, 'kind'> &
 
 export type Manifest = DataManifest | SupportManifest | BuildManifest;
 
+/** Turns documents of other systems into Slipway's own, and says what it left out. */
+export type Convert = (documents: SourceDocument[]) => {
+  documents: SourceDocument[];
+  warnings: string[];
+};
+
 export function isBuildManifest(manifest: Manifest): manifest is BuildManifest {
   return 'spec' in manifest && !supportingKind(manifest.kind);
 }
@@ -105,7 +112,7 @@ function schemaFor(document: unknown, kinds: BuildKind[]): z.ZodType<Manifest> {
 
 /** Checks every document, and reports all that is wrong at once. */
 export function parseManifests(
-  documents: unknown[],
+  documents: SourceDocument[],
   kinds: BuildKind[],
 ): Manifest[] {
   if (documents.length === 0 || documents.length > MAX_DOCUMENTS) {
@@ -115,17 +122,23 @@ export function parseManifests(
   }
   const manifests: Manifest[] = [];
   const issues: FieldIssue[] = [];
-  documents.forEach((document, index) => {
-    const root = documents.length > 1 ? [`documents[${index}]`] : [];
-    const { data, error } = schemaFor(document, kinds).safeParse(document);
-    if (error) {
-      issues.push(...issuesOf(error, root));
+  documents.forEach(document => {
+    const { data, issues: own } = parseLeniently(
+      schemaFor(document.value, kinds),
+      document,
+    );
+    if (!data) {
+      issues.push(...own);
     } else if (
       manifests.some(
         m => m.kind === data.kind && m.metadata.name === data.metadata.name,
       )
     ) {
-      issues.push({ path: `${root}.metadata.name`, message: 'is used twice' });
+      issues.push({
+        path: [...document.root, 'metadata.name'].join('.'),
+        message: 'is used twice',
+        line: document.lineOf('metadata.name'),
+      });
     } else {
       manifests.push(data);
     }

@@ -16,7 +16,7 @@ import {
 
 const BOTH_CREDENTIALS = 'username needs passwordSecretKeyRef';
 const ONE_SIZE = 'set either size or resources, not both';
-const ONE_SOURCE = 'set either imageName or dockerfile';
+const ONE_SOURCE = 'set either imageName or dockerfile (or dockerfileRef)';
 const MAX_BUNDLES = 8;
 
 const referencePart = z
@@ -82,6 +82,11 @@ const fieldsSchema = buildSpecSchema.extend({
   dockerfile: fileTextSchema
     .optional()
     .describe('The text of a Dockerfile that builds that image.'),
+  dockerfileRef: secretKeySchema
+    .optional()
+    .describe(
+      'A Secret with that text instead. Its lines are masked in the log.',
+    ),
   contextRef: refSchema('ConfigMap')
     .optional()
     .describe("A ConfigMap whose keys are the Dockerfile's context."),
@@ -210,6 +215,7 @@ function rulesFor(spec: OSArtifactSpec): Rule[] {
   const media = mediaOf(spec);
   const has = (...some: Medium[]): boolean =>
     some.some(one => media.includes(one));
+  const dockerfile = spec.dockerfile ?? spec.dockerfileRef;
   const isLive = spec.engine !== 'AuroraBoot';
   const isArm = architectureOf(spec) === 'arm64';
   const hasDisk = has('raw', 'vhd', 'gce');
@@ -219,9 +225,14 @@ function rulesFor(spec: OSArtifactSpec): Rule[] {
     'needs an ISO, a disk or netboot',
   ];
   return [
-    ['imageName', !spec.imageName === !spec.dockerfile, ONE_SOURCE],
-    ['contextRef', spec.contextRef && !spec.dockerfile, 'needs dockerfile'],
-    ['buildArgs', spec.buildArgs && !spec.dockerfile, 'needs dockerfile'],
+    [
+      'imageName',
+      [spec.imageName, spec.dockerfile, spec.dockerfileRef].filter(Boolean)
+        .length !== 1,
+      ONE_SOURCE,
+    ],
+    ['contextRef', spec.contextRef && !dockerfile, 'needs dockerfile'],
+    ['buildArgs', spec.buildArgs && !dockerfile, 'needs dockerfile'],
     [
       'iso',
       media.length === 0 && !spec.systemImage,
@@ -271,7 +282,7 @@ export const osArtifactSpecSchema = fieldsSchema
   .meta({
     'x-kubernetes-validations': [
       {
-        rule: 'has(self.imageName) != has(self.dockerfile)',
+        rule: '[has(self.imageName), has(self.dockerfile), has(self.dockerfileRef)].filter(x, x).size() == 1',
         message: ONE_SOURCE,
       },
     ],

@@ -49,6 +49,8 @@ export const parametersSchema = z
 /** A wrong field, with its path from the root of what was sent. */
 export interface FieldIssue {
   path: string;
+  /** In the text that was sent, where that is known. */
+  line?: number;
   message: string;
 }
 
@@ -89,6 +91,10 @@ export function resolveParameters(
 
 export function describeIssues(issues: FieldIssue[]): string {
   return issues
-    .map(({ path, message }) => (path ? `${path}: ${message}` : message))
+    .map(
+      ({ path, message, line }) =>
+        (path ? `${path}: ${message}` : message) +
+        (line ? ` (line ${line})` : ''),
+    )
     .join('; ');
 }

@@ -12,7 +12,7 @@ const outputImage = {
 };
 
 it.each([
-  [{}, 'steps: is required'],
+  [{}, 'steps: set either steps or playbook'],
   [{ steps: [step, step] }, 'steps[1].name: "only" is used twice'],
   [
     { steps: [{ ...step, command: ['true'] }] },

@@ -26,6 +26,17 @@ export const formMessages = {
     conflict:
       'Someone has changed this build since you opened it. Copy your YAML, and reload the page.',
     editTitle: 'Edit {{name}}',
+    tooLarge: 'A file may have up to 1 MB.',
+    upload: 'Upload',
+    converted: 'Converted',
+    convertedHow:
+      'This is what would be saved. Change the YAML until it passes; the form opens when you edit the build afterwards.',
+    copyConverted: 'Copy the converted manifests',
+    paste:
+      'Paste YAML or JSON beside this, or upload files. Slipway takes its own manifests, a Kairos OSArtifact, a KMM Module, and a KubeKey Pipeline or Playbook with its Inventory and Config.',
+    importHint:
+      'Paste or upload manifests, also those of Kairos, KMM and KubeKey.',
+    import: 'Import',
   },
   form: {
     yes: 'Yes',

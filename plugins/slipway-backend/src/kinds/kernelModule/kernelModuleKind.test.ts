@@ -216,7 +216,7 @@ describe('a mapping', () => {
     [{ verify: { kernelImage: 'kernel:1' }, moduleName: 'a' }, 'only amd64'],
     [
       { build: { git: { repo: 'https://user:token@git.example.com/a' } } },
-      'without credentials',
+      'without a password',
     ],
     [
       {

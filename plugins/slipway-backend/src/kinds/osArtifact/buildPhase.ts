@@ -37,11 +37,8 @@ function sharedEnv({ spec, variables }: Context): Record<string, string> {
   };
 }
 
-function imageStep(
-  { spec, variables, settings }: Context,
-  dockerfile: string,
-): StepPlan {
-  const { contextRef, buildArgs = [] } = spec;
+function imageStep({ spec, variables, settings }: Context): StepPlan {
+  const { dockerfile, dockerfileRef, contextRef, buildArgs = [] } = spec;
   const context: Mount[] = contextRef
     ? [{ type: 'configMap', path: '/slipway/context', name: contextRef.name }]
     : [];
@@ -50,7 +47,12 @@ function imageStep(
       ...Object.fromEntries(buildArgs.map(({ name, value }) => [name, value])),
       ...variables,
     },
-    env: { ...registryEnv(settings.registries), DOCKERFILE_TEXT: dockerfile },
+    env: {
+      ...registryEnv(settings.registries),
+      DOCKERFILE_TEXT: dockerfileRef
+        ? { kind: 'Secret', ...dockerfileRef }
+        : dockerfile!,
+    },
     mounts: [...context, ...pullSecretMounts(spec)],
   });
 }
@@ -108,7 +110,7 @@ export function buildPhase(context: Context): PhasePlan {
   const { spec } = context;
   // A Dockerfile runs the image's programs, and the Live engine takes GRUB from the toolbox.
   const needsOwnArchitecture =
-    spec.dockerfile ??
+    !spec.imageName ||
     (spec.engine !== 'AuroraBoot' && mediaOf(spec).length > 0);
   return {
     name: 'build',
@@ -116,7 +118,7 @@ export function buildPhase(context: Context): PhasePlan {
       ? { 'kubernetes.io/arch': architectureOf(spec) }
       : undefined,
     steps: [
-      ...(spec.dockerfile ? [imageStep(context, spec.dockerfile)] : []),
+      ...(spec.imageName ? [] : [imageStep(context)]),
       rootfsStep(context),
       ...mediaSteps(context),
     ],

@@ -18,6 +18,8 @@ import { Editor } from './Editor';
 import { withManifest } from './manifests';
 import { PlacementNote } from './PlacementNote';
 
+const IMPORT = 'import';
+
 function KindChooser({
   kinds,
   onChoose,
@@ -25,39 +27,38 @@ function KindChooser({
   kinds: KindInfo[];
   onChoose: (kind: string) => void;
 }): JSX.Element {
+  const { t } = useT();
+  const offers = [
+    ...kinds.filter(({ isBuild }) => isBuild),
+    { kind: IMPORT, description: t('editor.importHint') },
+  ];
   return (
     <Box
       display="grid"
       gridGap={16}
       gridTemplateColumns="repeat(auto-fit, minmax(220px, 1fr))"
     >
-      {kinds
-        .filter(({ isBuild }) => isBuild)
-        .map(({ kind, description }) => (
-          <Card key={kind}>
-            <CardActionArea
-              style={{
-                padding: 16,
-                height: '100%',
-                display: 'grid',
-                alignContent: 'start',
-                justifyContent: 'start',
-              }}
-              onClick={() => onChoose(kind)}
-            >
-              <Typography variant="h6" component="span">
-                {kind}
-              </Typography>
-              <Typography
-                variant="body2"
-                component="span"
-                color="textSecondary"
-              >
-                {description}
-              </Typography>
-            </CardActionArea>
-          </Card>
-        ))}
+      {offers.map(({ kind, description }) => (
+        <Card key={kind}>
+          <CardActionArea
+            style={{
+              padding: 16,
+              height: '100%',
+              display: 'grid',
+              alignContent: 'start',
+              justifyContent: 'start',
+            }}
+            onClick={() => onChoose(kind)}
+          >
+            <Typography variant="h6" component="span">
+              {kind === IMPORT ? t('editor.import') : kind}
+            </Typography>
+            <Typography variant="body2" component="span" color="textSecondary">
+              {description}
+            </Typography>
+          </CardActionArea>
+        </Card>
+      ))}
     </Box>
   );
 }
@@ -81,32 +82,37 @@ export function CreatePage(): JSX.Element {
 
   const [{ items: kinds }, placement] = value;
   const { write } = placement.access;
-  const info = kinds.find(({ kind }) => kind === search.get('kind'));
+  const chosen = search.get('kind');
+  const info = kinds.find(({ kind }) => kind === chosen);
   const { name } = parseEntityRef(entityRef, { defaultKind: 'component' });
   return (
     <Stack>
       <Heading level="h2">{t('editor.createTitle', { name })}</Heading>
       <PlacementNote placement={placement} />
       {!write.allowed && <Alert severity="warning">{write.reason}</Alert>}
-      {write.allowed && !info && (
+      {write.allowed && !chosen && (
         <KindChooser
           kinds={kinds}
           onChoose={kind => setSearch({ entityRef, kind })}
         />
       )}
-      {write.allowed && info && (
+      {write.allowed && chosen && (
         <Editor
-          key={info.kind}
+          key={chosen}
           kinds={kinds}
           placement={placement}
           send={send}
           back={buildsLink(entityRef)}
-          initial={withManifest('', {
-            apiVersion: API_VERSION,
-            kind: info.kind,
-            metadata: { name: '' },
-            spec: info.starter,
-          })}
+          initial={
+            !info
+              ? ''
+              : withManifest('', {
+                  apiVersion: API_VERSION,
+                  kind: info.kind,
+                  metadata: { name: '' },
+                  spec: info.starter,
+                })
+          }
         />
       )}
     </Stack>

@@ -12,16 +12,19 @@ import useAsyncFn from 'react-use/esm/useAsyncFn';
 import useBeforeUnload from 'react-use/esm/useBeforeUnload';
 import useDebounce from 'react-use/esm/useDebounce';
 import { useT } from '../../hooks/useT';
-import { FIELD, Row, Section, Stack } from '../common/layout';
+import { FIELD, Note, Row, Section, Stack } from '../common/layout';
 import { Notices } from '../common/Notices';
+import { ConvertedCard, isForeign } from './ConvertedCard';
 import { FormContext } from './FormContext';
 import { CODE } from './inputs';
 import { ManifestCard } from './ManifestCard';
 import { issuesIn, pathText, type Manifest } from './manifests';
 import { Preview } from './Preview';
+import { UploadButton } from './UploadButton';
 import { useManifestForm } from './useManifestForm';
 
-export type Checked = Omit<AppliedManifests, 'items'>;
+export type Checked = Omit<AppliedManifests, 'items'> &
+  Partial<AppliedManifests>;
 
 interface EditorProps {
   initial: string;
@@ -86,7 +89,9 @@ export function Editor({
     [send, text, navigate, back],
   );
   const [, cancelCheck] = useDebounce(
-    () => manifests[0]?.metadata?.name && submit(true),
+    () =>
+      manifests.some(one => one.metadata?.name || isForeign(one)) &&
+      submit(true),
     CHECK_DELAY_MS,
     [text],
   );
@@ -105,15 +110,23 @@ export function Editor({
           {problem && (
             <Alert severity="error">{t('editor.notYaml', { problem })}</Alert>
           )}
-          {manifests.map((manifest, index) => (
-            <ManifestCard
-              key={index}
-              manifest={manifest}
-              index={index}
-              info={kinds.find(({ kind }) => kind === manifest.kind)}
-              isStored={isStored && index === 0}
-            />
-          ))}
+          {!text.trim() && <Note>{t('editor.paste')}</Note>}
+          {manifests.some(isForeign) && (
+            <ConvertedCard items={checked?.items} />
+          )}
+          {manifests.map(
+            (manifest, index) =>
+              manifest.kind &&
+              !isForeign(manifest) && (
+                <ManifestCard
+                  key={index}
+                  manifest={manifest}
+                  index={index}
+                  info={kinds.find(({ kind }) => kind === manifest.kind)}
+                  isStored={isStored && index === 0}
+                />
+              ),
+          )}
           <Notices error={form.loadError} />
         </Stack>
         <div className={classes.side}>
@@ -122,6 +135,7 @@ export function Editor({
               title="YAML"
               actions={
                 <Row gap={8}>
+                  {!isStored && <UploadButton onText={form.setText} />}
                   <Button
                     variant="contained"
                     color="primary"

@@ -1,5 +1,8 @@
 import { Alert } from '@material-ui/lab';
-import type { FieldIssue } from '@slipway/backstage-plugin-slipway-common';
+import {
+  describeIssues,
+  type FieldIssue,
+} from '@slipway/backstage-plugin-slipway-common';
 import { formatTarget } from '../../format';
 import { useT } from '../../hooks/useT';
 import { Fact, Facts } from '../common/Facts';
@@ -23,9 +26,9 @@ export function Preview({
     <Section title={t('editor.preview')}>
       {issues.length > 0 ? (
         <Alert severity="error" style={{ overflowWrap: 'anywhere' }}>
-          {issues.map(({ path, message }) => (
-            <div key={path + message}>
-              {path.replace('documents[0].', '')}: {message}
+          {issues.map(issue => (
+            <div key={issue.path + issue.message}>
+              {describeIssues([issue]).replace('documents[0].', '')}
             </div>
           ))}
         </Alert>

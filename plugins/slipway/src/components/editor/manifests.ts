@@ -1,5 +1,12 @@
 import type { FieldIssue } from '@slipway/backstage-plugin-slipway-common';
-import { Document, isCollection, isScalar, parseAllDocuments } from 'yaml';
+import {
+  Document,
+  isCollection,
+  isScalar,
+  parseAllDocuments,
+  visit,
+  type Scalar,
+} from 'yaml';
 
 /** The index of a document, then the keys within it. */
 export type Path = [document: number, ...keys: Array<string | number>];
@@ -31,6 +38,12 @@ export function readManifests(text: string): {
     const documents = documentsOf(text);
     const [error] = documents.flatMap(({ errors }) => errors);
     if (error) throw error;
+    // As the backend reads it: `1.10` is not 1.1.
+    const keepAsTyped = (_: unknown, node: Scalar): void => {
+      if (typeof node.value === 'number' && String(node.value) !== node.source)
+        node.value = node.source;
+    };
+    for (const document of documents) visit(document, { Scalar: keepAsTyped });
     return { manifests: documents.map(document => document.toJS() ?? {}) };
   } catch (error) {
     return {
@@ -82,8 +95,8 @@ export function issuesIn(error?: Error): FieldIssue[] {
   const issues =
     (error as { body?: { error?: { issues?: FieldIssue[] } } } | undefined)
       ?.body?.error?.issues ?? [];
-  return issues.map(({ path, message }) => ({
+  return issues.map(({ path, ...rest }) => ({
     path: path.startsWith('documents[') ? path : `documents[0].${path}`,
-    message,
+    ...rest,
   }));
 }

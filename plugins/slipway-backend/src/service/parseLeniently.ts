@@ -1,0 +1,105 @@
+import {
+  issuesOf,
+  type FieldIssue,
+} from '@slipway/backstage-plugin-slipway-common';
+import { distance } from 'fastest-levenshtein';
+import { z } from 'zod';
+import type { SourceDocument } from './readDocuments';
+
+type Container = Record<PropertyKey, unknown>;
+
+export function booleanOf(value: unknown): boolean | undefined {
+  if (/^(true|yes|on)$/i.test(String(value))) return true;
+  return /^(false|no|off)$/i.test(String(value)) ? false : undefined;
+}
+
+/** Mends a value whose type is wrong but whose meaning is plain. False if it cannot. */
+function mend(root: unknown, issue: z.core.$ZodIssue): boolean {
+  const parent = issue.path
+    .slice(0, -1)
+    .reduce(
+      (at, key) => at?.[key] as Container | undefined,
+      root as Container | undefined,
+    );
+  const key = issue.path.at(-1);
+  if (
+    !parent ||
+    key === undefined ||
+    (Array.isArray(parent) && parent[Number(key)] === null)
+  )
+    return false;
+  const value = parent[key];
+  if (value === null) return delete parent[key];
+  if (
+    issue.code !== 'invalid_type' ||
+    typeof value === 'object' ||
+    value === undefined
+  )
+    return false;
+
+  const isWhole = /^(0|[1-9]\d{0,14})$/.test(String(value));
+  const meant = {
+    string: String(value),
+    boolean: booleanOf(value),
+    number: isWhole ? Number(value) : undefined,
+  }[issue.expected as string];
+  if (meant === undefined || meant === value) return false;
+  parent[key] = meant;
+  return true;
+}
+
+/** The known field that an unknown one most resembles. */
+function suggestionFor(schema: z.ZodType, path: string): string | undefined {
+  const keys = path.split(/[.[\]]/).filter(Boolean);
+  const typed = keys.pop()!.toLocaleLowerCase('en-US');
+  type Node = {
+    properties?: Record<string, Node>;
+    items?: Node;
+    additionalProperties?: Node;
+  };
+  const whole = z.toJSONSchema(schema, {
+    io: 'input',
+    unrepresentable: 'any',
+  }) as Node;
+  const parent = keys.reduce(
+    (at: Node | undefined, key) =>
+      at?.properties?.[key] ?? at?.items ?? at?.additionalProperties,
+    whole,
+  );
+  const distanceTo = (name: string): number =>
+    distance(typed, name.toLocaleLowerCase('en-US'));
+  const [nearest] = Object.keys(parent?.properties ?? {}).sort(
+    (a, b) => distanceTo(a) - distanceTo(b),
+  );
+  return nearest && distanceTo(nearest) <= Math.max(2, typed.length / 3)
+    ? nearest
+    : undefined;
+}
+
+const MAX_ISSUES = 50;
+
+/** Takes `yes` or `"true"` for true, a number for a text and an empty field for none, where the schema leaves no doubt. */
+export function parseLeniently<T>(
+  schema: z.ZodType<T>,
+  document: SourceDocument,
+): { data?: T; issues: FieldIssue[] } {
+  // Through JSON, so that what an alias shares is mended for each place by itself.
+  const value = JSON.parse(JSON.stringify(document.value));
+  let result = schema.safeParse(value);
+  while (result.error?.issues.filter(issue => mend(value, issue)).length)
+    result = schema.safeParse(value);
+  if (result.success) return { data: result.data, issues: [] };
+
+  const issues = issuesOf(result.error)
+    .slice(0, MAX_ISSUES)
+    .map(({ path, message }) => {
+      const meant =
+        message === 'is not a known field' && suggestionFor(schema, path);
+      return {
+        path: [...document.root, path].filter(Boolean).join('.'),
+        message: meant ? `${message}; did you mean ${meant}?` : message,
+        line: document.lineOf(path),
+      };
+    });
+  return { issues };
+}

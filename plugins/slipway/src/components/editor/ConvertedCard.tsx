@@ -1,0 +1,34 @@
+import {
+  API_VERSION,
+  type AppliedManifests,
+} from '@slipway/backstage-plugin-slipway-common';
+import { stringify } from 'yaml';
+import { useT } from '../../hooks/useT';
+import { Note, Section, Snippet } from '../common/layout';
+import type { Manifest } from './manifests';
+
+export function isForeign({ apiVersion }: Manifest): boolean {
+  return (
+    typeof apiVersion === 'string' &&
+    apiVersion !== API_VERSION &&
+    apiVersion !== 'v1'
+  );
+}
+
+/** What the backend makes of another system's manifests. */
+export function ConvertedCard({
+  items = [],
+}: Partial<Pick<AppliedManifests, 'items'>>): JSX.Element {
+  const { t } = useT();
+  const text = items
+    .map(({ kind, name, spec }) =>
+      stringify({ kind, metadata: { name }, spec }, { lineWidth: 0 }),
+    )
+    .join('---\n');
+  return (
+    <Section title={t('editor.converted')}>
+      <Note>{t('editor.convertedHow')}</Note>
+      {text && <Snippet text={text} label={t('editor.copyConverted')} />}
+    </Section>
+  );
+}
