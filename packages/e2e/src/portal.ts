@@ -164,7 +164,7 @@ async function expectNoViolations(page: Page, area: string): Promise<void> {
           .map(node => `${id}: ${node.html} ${node.failureSummary}`),
       ),
     ).toEqual([]);
-  }).toPass({ timeout: 60_000 });
+  }).toPass({ timeout: 30_000 });
 }
 
 /** Checks a part of the page as it is. The whole page is also checked in the dark and on a phone, which draws it afresh. */

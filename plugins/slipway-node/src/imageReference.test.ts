@@ -74,14 +74,14 @@ it('reads back every part of any reference, and knows Docker Hub by a missing ho
       maxLength: 3,
     }),
     tag: optional(/^\w[\w.-]{0,20}$/),
-    digest: optional(/^sha256:[0-9a-f]{64}$/),
+    sum: optional(/^sha256:[0-9a-f]{64}$/),
   });
   fc.assert(
-    fc.property(parts, ({ host, path, tag, digest }) => {
+    fc.property(parts, ({ host, path, tag, sum }) => {
       const reference =
         [host, ...path].filter(Boolean).join('/') +
         (tag ? `:${tag}` : '') +
-        (digest ? `@${digest}` : '');
+        (sum ? `@${sum}` : '');
       const repository = [
         ...(!host && path.length === 1 ? ['library'] : []),
         ...path,
@@ -90,7 +90,7 @@ it('reads back every part of any reference, and knows Docker Hub by a missing ho
         host: host ?? 'docker.io',
         repository,
         tag,
-        digest,
+        digest: sum,
       });
     }),
     { seed: 5, numRuns: 300 },

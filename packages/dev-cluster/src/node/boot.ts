@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, openSync, readFileSync, watch } from 'node:fs';
-import { chmod, mkdir, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { addressesOf } from '../cluster/network.ts';
 import { filesOf, type ClusterState } from '../cluster/state.ts';
@@ -85,10 +85,15 @@ async function maskMachineSettings(): Promise<void> {
 
 /** The provisioner makes folders for root alone, and fsGroup does not apply to host paths. */
 async function openNewVolumes(): Promise<void> {
+  // The change of mode is an event too, so it must not be repeated.
+  const open = async (folder: string): Promise<void> => {
+    if (((await stat(folder)).mode & 0o777) !== 0o777)
+      await chmod(folder, 0o777);
+  };
   await mkdir(INSIDE.volumes);
   watch(INSIDE.volumes, (event, name) => {
     if (event !== 'rename' || !name) return;
-    chmod(join(INSIDE.volumes, name), 0o777).catch(error => {
+    open(join(INSIDE.volumes, name)).catch(error => {
       if (error.code !== 'ENOENT') report(error.message);
     });
   });

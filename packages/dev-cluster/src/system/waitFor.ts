@@ -25,6 +25,7 @@ export async function waitFor<T>(
   for (;;) {
     signal?.throwIfAborted();
     let cause = '';
+    const startedAt = Date.now();
     try {
       const value = await check();
       if (value) return value;
@@ -36,6 +37,9 @@ export async function waitFor<T>(
         `Waited ${timeoutMs / 1000} s in vain for ${description}${cause}`,
       );
     }
-    await sleep(intervalMs);
+    // On a busy machine, checks must leave room for what they wait for.
+    await sleep(
+      Math.max(intervalMs, Math.min(3 * (Date.now() - startedAt), 1500)),
+    );
   }
 }

@@ -39,8 +39,11 @@ interface EditorProps {
 
 const CHECK_DELAY_MS = 600;
 
-const useStyles = makeStyles(({ breakpoints }) => ({
+const useStyles = makeStyles(({ breakpoints, palette }) => ({
   columns: {
+    // The theme's own red is too faint for small text.
+    '& label[class*="Mui-error"], & p[class*="Mui-error"], & span[class*="Mui-error"]':
+      { color: palette.error[palette.type === 'dark' ? 'light' : 'dark'] },
     display: 'grid',
     gap: 16,
     alignItems: 'start',
