@@ -14,7 +14,7 @@ test('a log of 200,000 lines is searched, wrapped and linked to', async ({
   page,
 }) => {
   const script = `for n in $(seq 0 19); do seq $((n * 10000 + 1)) $((n * 10000 + 10000)); sleep 0.3; done | head -n 199998
-printf '10%%\\r100%% \\033[32mdone\\033[0m\\n'
+printf '10%%\\r100%% \\033[32mdone\\033[0m <img src=x>\\n'
 seq -s ' ' 300`;
   await createPipeline('chatty', { print: script });
   await page.goto(`/slipway/runs/${await runPipeline('chatty')}`);
@@ -23,6 +23,7 @@ seq -s ' ' 300`;
   await expect(log.getByText('done')).toBeInViewport();
   await expect(log.getByText('done')).toHaveCSS('color', 'rgb(126, 231, 135)');
   await expect(log).not.toContainText('10%');
+  await expect(log).toContainText('<img src=x>');
   expect(await log.locator('[data-index]').count()).toBeLessThan(200);
 
   await page.getByLabel('Wrap').check();

@@ -21,6 +21,8 @@ export class ApiProxy {
   hasCrashed = false;
   /** Every request gets this status, no answer, or a closed connection. */
   outage?: number | 'hang' | 'close';
+  /** Slipway's types are unknown, as before the chart is installed. */
+  lacksCrds = false;
   watchLagMs = 0;
   /** Called for each piece of a watch. True loses it, and the watch's version expires soon after. */
   dropsEvent = () => false;
@@ -58,6 +60,10 @@ export class ApiProxy {
     if (this.outage === 'hang') return;
     if (this.outage === 'close' || (this.hasCrashed && !isLease)) {
       response.destroy();
+      return;
+    }
+    if (this.lacksCrds && url.startsWith('/apis/slipway.dev/')) {
+      response.writeHead(404).end('404 page not found');
       return;
     }
     if (this.outage) {

@@ -290,3 +290,17 @@ it('waits for a registry that is away, beside a build and a run that are malform
   await portal.statusWhen('pipeline/malformed', 'InvalidSpec');
   expect(await portal.nthRun('malformed')).toMatchObject({ state: 'Failed' });
 });
+
+it('starts without its CRDs, says so, and works once they arrive', async () => {
+  await portal.stop();
+  proxy.lacksCrds = true;
+  await portal.start();
+  await portal.apply(pipeline('early', { only: 'true' }));
+  await waitFor('the warning', async () =>
+    (await portal.api.listBuilds()).warnings
+      .join()
+      .includes('lacks the Pipeline CRD'),
+  );
+  proxy.lacksCrds = false;
+  expect(await portal.nthRun('early')).toMatchObject({ state: 'Succeeded' });
+});

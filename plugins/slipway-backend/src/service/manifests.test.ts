@@ -103,3 +103,9 @@ it.each<[string | Buffer, string]>([
 ])('names the line and the cause of mistake %#', async (file, message) => {
   await expect(read(file)).rejects.toThrow(message);
 });
+
+it('takes a fraction of a core', async () => {
+  expect(
+    await read(`${CLEAN}  resources: { limits: { cpu: 0.5 } }`),
+  ).toMatchObject([{ spec: { resources: { limits: { cpu: '0.5' } } } }]);
+});

@@ -30,6 +30,9 @@ function mend(root: unknown, issue: z.core.$ZodIssue): boolean {
     return false;
   const value = parent[key];
   if (value === null) return delete parent[key];
+  // A quantity is a whole number or a text, and `cpu: 0.5` is neither.
+  if (issue.code === 'invalid_union' && typeof value === 'number')
+    return Reflect.set(parent, key, String(value));
   if (
     issue.code !== 'invalid_type' ||
     typeof value === 'object' ||

@@ -14,8 +14,8 @@ export interface Live<T> {
 const POLL_WITH_SIGNALS_MS = 5000;
 const POLL_MS = 2000;
 
-/** Calls `load` again whenever Slipway says that something changed. Memoise `load`. */
-export function useLive<T>(load: () => Promise<T>): Live<T> {
+/** Calls `load` again whenever Slipway says that something changed. Memoise `load`. `pauseMs` is the least time between two calls, for a costly one. */
+export function useLive<T>(load: () => Promise<T>, pauseMs = 0): Live<T> {
   const signals = useApiHolder().get(signalApiRef);
   const [state, setState] = useState<Omit<Live<T>, 'refresh'>>({});
   const current = useRef<() => void>();
@@ -36,6 +36,7 @@ export function useLive<T>(load: () => Promise<T>): Live<T> {
         if (isActive)
           setState(({ value }) => ({ value, error: error as Error }));
       }
+      if (pauseMs) await new Promise(resolve => setTimeout(resolve, pauseMs));
       isLoading = false;
       if (isStale && isActive) await reload();
     }
@@ -57,7 +58,7 @@ export function useLive<T>(load: () => Promise<T>): Live<T> {
       clearInterval(timer);
       document.removeEventListener('visibilitychange', reloadIfShown);
     };
-  }, [load, signals]);
+  }, [load, signals, pauseMs]);
 
   const refresh = useCallback(() => current.current?.(), []);
   return { ...state, refresh };

@@ -19,6 +19,7 @@ import { RunStateLabel } from '../common/StateIcon';
 import { Ago, Elapsed } from '../common/times';
 
 const PAGE_SIZE = 20;
+const ACROSS_ENTITIES_PAUSE_MS = 1000;
 
 function RunRow({
   run,
@@ -99,6 +100,7 @@ export function RunsCard({
       () => api.listRuns({ ...query, cursor, limit: PAGE_SIZE }),
       [api, query, cursor],
     ),
+    showsEntity ? ACROSS_ENTITIES_PAUSE_MS : 0,
   );
   if (!value) return <Pending error={error} />;
 

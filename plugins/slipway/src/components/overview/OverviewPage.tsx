@@ -18,6 +18,7 @@ import { Notices } from '../common/Notices';
 import { DurationChart, durationOf } from './DurationChart';
 
 const SAMPLE_SIZE = 100;
+const PAUSE_MS = 3000;
 const STATES = [
   'Queued',
   'Running',
@@ -39,6 +40,7 @@ function Figures({ query }: { query: RunsQuery }): JSX.Element | null {
         }),
       [api, query],
     ),
+    PAUSE_MS,
   );
   if (!value?.items.length) return null;
 
@@ -77,6 +79,7 @@ export function OverviewPage(): JSX.Element {
   const { value: kinds } = useAsync(() => api.listKinds(), [api]);
   const { value: builds } = useLive(
     useCallback(() => api.listBuilds({ limit: 500 }), [api]),
+    PAUSE_MS,
   );
   const query = useMemo(
     () => ({
