@@ -20,14 +20,9 @@ import {
   waitForCrds,
 } from '@slipway/dev-cluster';
 import knex from 'knex';
-import {
-  DEPLOY_RIGHTS,
-  OPENSHIFT_RIGHTS,
-  requiredRights,
-} from '../cluster/requiredRights';
-import { builtInKinds } from '../kinds';
 import { slipwayPlugin } from '../plugin';
 import { ApiProxy } from './ApiProxy';
+import { grantRights } from './grantRights';
 
 export const OWNER = 'user:default/owner';
 export const VIEWER = 'user:default/viewer';
@@ -58,37 +53,6 @@ interface Options {
   config?: object;
 }
 
-function grant(
-  name: string,
-  system: string,
-  rights: any[],
-  namespace?: string,
-) {
-  const kind = namespace ? 'Role' : 'ClusterRole';
-  const shared = {
-    apiVersion: 'rbac.authorization.k8s.io/v1',
-    metadata: { name, namespace },
-  };
-  const rules = rights.map(({ group, resources, verbs, name: only }) => ({
-    apiGroups: [group],
-    resources,
-    verbs,
-    resourceNames: only && [only],
-  }));
-  const subjects = [
-    { kind: 'ServiceAccount', name: 'slipway', namespace: system },
-  ];
-  return [
-    { ...shared, kind, rules },
-    {
-      ...shared,
-      kind: `${kind}Binding`,
-      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind, name },
-      subjects,
-    },
-  ];
-}
-
 /** The real plugin on the test cluster, in namespaces of its own and with only the chart's rights. */
 export class TestPortal {
   namespace = '';
@@ -114,7 +78,7 @@ export class TestPortal {
     this.namespace = await createNamespace('builds');
     const system = await createNamespace('system');
     this.systemNamespace = system;
-    const rights = requiredRights(builtInKinds);
+
     await kubectl([
       'apply',
       '--server-side',
@@ -122,35 +86,11 @@ export class TestPortal {
       `--filename=${CRDS}`,
     ]);
     await waitForCrds(`--filename=${CRDS}`);
-    const items = [
-      {
-        apiVersion: 'v1',
-        kind: 'ServiceAccount',
-        metadata: { name: 'slipway', namespace: system },
-      },
-      ...grant(system, system, rights.cluster),
-      ...grant(system, system, rights.systemNamespace, system),
-      ...grant(
-        system,
-        system,
-        [...rights.buildNamespace, ...DEPLOY_RIGHTS],
-        this.namespace,
-      ),
-    ];
-    if (options.cluster?.imageBuilder === 'openshift') {
-      items.push(
-        ...grant(
-          'openshift',
-          system,
-          OPENSHIFT_RIGHTS.openshiftBuilds,
-          this.namespace,
-        ),
-        ...grant(system, system, OPENSHIFT_RIGHTS.driverToolkit, 'openshift'),
-      );
-    }
-    await kubectl(['create', '--filename=-'], {
-      input: { apiVersion: 'v1', kind: 'List', items },
-    });
+    await grantRights(
+      system,
+      this.namespace,
+      options.cluster?.imageBuilder === 'openshift',
+    );
     this.kubeconfig = await serviceAccountKubeconfig(system, 'slipway');
     this.folder = mkdtempSync(join(tmpdir(), 'slipway-'));
     this.db = knex({

@@ -1,19 +1,14 @@
 import {
-  Box,
   Button,
   FormHelperText,
-  IconButton,
   makeStyles,
-  Menu,
-  MenuItem,
   TextField,
 } from '@material-ui/core';
 import AddIcon from '@material-ui/icons/Add';
-import ArrowDropDownIcon from '@material-ui/icons/ArrowDropDown';
-import CloseIcon from '@material-ui/icons/Close';
-import { useState, type ReactNode } from 'react';
+import { useState } from 'react';
 import { useT } from '../../hooks/useT';
 import { Row, Stack } from '../common/layout';
+import { AddButton, MoreFields, Removable } from './controls';
 import {
   helpOf,
   issuesAt,
@@ -23,6 +18,13 @@ import {
   type Schema,
 } from './FormContext';
 import { ChoiceInput, NameInput, TextInput, YamlInput } from './inputs';
+import {
+  emptyOf,
+  entriesOf,
+  isGroup,
+  nameSchemaOf,
+  takesAnything,
+} from './shapes';
 
 /* eslint-disable @typescript-eslint/no-use-before-define -- fields hold fields */
 
@@ -36,138 +38,6 @@ const useStyles = makeStyles(({ palette }) => ({
   },
   legend: { padding: 0, fontWeight: 700, fontSize: 14 },
 }));
-
-function entriesOf(value: unknown): Record<string, unknown> {
-  return typeof value === 'object' && value && !Array.isArray(value)
-    ? (value as Record<string, unknown>)
-    : {};
-}
-
-/** A reference that needs only a name gets a picker, with no group around it. */
-function nameSchemaOf({
-  properties = {},
-  required,
-}: Schema): Schema | undefined {
-  return String(required) === 'name' && properties.name['x-slipway-names']
-    ? properties.name
-    : undefined;
-}
-
-function isGroup(schema: Schema): boolean {
-  return (
-    schema.type === 'array' ||
-    (schema.type === 'object' &&
-      !nameSchemaOf(schema) &&
-      !takesAnything(schema))
-  );
-}
-
-function takesAnything({
-  type,
-  anyOf,
-  properties,
-  additionalProperties: values,
-}: Schema): boolean {
-  return type
-    ? type === 'object' &&
-        !properties &&
-        typeof values === 'object' &&
-        takesAnything(values)
-    : !anyOf;
-}
-
-function emptyOf({ type }: Schema): unknown {
-  return { object: {}, array: [] }[type ?? ''] ?? '';
-}
-
-function Removable({
-  label,
-  onRemove,
-  children,
-}: {
-  label: string;
-  onRemove?: () => void;
-  children: ReactNode;
-}): JSX.Element {
-  const { t } = useT();
-  return (
-    <Box display="flex" alignItems="flex-start">
-      <Box flexGrow={1} minWidth={0}>
-        {children}
-      </Box>
-      {onRemove && (
-        <IconButton
-          size="small"
-          aria-label={t('form.remove', { label })}
-          onClick={onRemove}
-        >
-          <CloseIcon fontSize="small" />
-        </IconButton>
-      )}
-    </Box>
-  );
-}
-
-function AddButton({
-  label,
-  onClick,
-}: {
-  label: string;
-  onClick: () => void;
-}): JSX.Element {
-  const { t } = useT();
-  return (
-    <Button
-      size="small"
-      color="primary"
-      startIcon={<AddIcon />}
-      aria-label={t('form.add', { label })}
-      onClick={onClick}
-    >
-      {label}
-    </Button>
-  );
-}
-
-function MoreFields({
-  names,
-  of,
-  onChoose,
-}: {
-  names: string[];
-  of: string;
-  onChoose: (name: string) => void;
-}): JSX.Element {
-  const { t } = useT();
-  const [anchor, setAnchor] = useState<HTMLElement>();
-  function choose(name: string): void {
-    setAnchor(undefined);
-    onChoose(name);
-  }
-  return (
-    <>
-      <Button
-        size="small"
-        color="primary"
-        endIcon={<ArrowDropDownIcon />}
-        aria-haspopup="menu"
-        aria-label={t('form.moreOf', { label: of })}
-        onClick={event => setAnchor(event.currentTarget)}
-      >
-        {t('form.more')}
-      </Button>
-      {anchor && (
-        <Menu open anchorEl={anchor} onClose={() => setAnchor(undefined)}>
-          {names.map(name => (
-            <MenuItem key={name} dense onClick={() => choose(name)}>
-              {labelOf(name)}
-            </MenuItem>
-          ))}
-        </Menu>
-      )}
-    </>
-  );
-}
 
 /** The common, required and filled fields of an object. The others are a menu away. */
 export function Properties({
