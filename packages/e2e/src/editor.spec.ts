@@ -161,13 +161,11 @@ test('an uploaded KMM Module is shown converted before it is saved', async ({
     'registry.example.com',
     process.env.REGISTRY!,
   );
-  await page
-    .locator('input[type=file]')
-    .setInputFiles({
-      name: 'kmm.yml',
-      mimeType: 'text/yaml',
-      buffer: Buffer.from(`\uFEFF${text}`, 'utf16le'),
-    });
+  await page.locator('input[type=file]').setInputFiles({
+    name: 'kmm.yml',
+    mimeType: 'text/yaml',
+    buffer: Buffer.from(`\uFEFF${text}`, 'utf16le'),
+  });
   await expect(page.getByRole('region', { name: 'Converted' })).toContainText(
     'kind: KernelModule',
   );

@@ -12,6 +12,10 @@ export const test = base.extend({
   page: async ({ page }, provide) => {
     const errors: Error[] = [];
     page.on('pageerror', error => errors.push(error));
+    // Without a GPU, a spinner takes a core from the builds that it waits for.
+    await page.addInitScript(`addEventListener('DOMContentLoaded', () => {
+  document.head.insertAdjacentHTML('beforeend', '<style>[role=progressbar], [role=progressbar] * { animation: none !important }</style>');
+})`);
     await page.goto('/');
     await page.getByRole('button', { name: 'Enter' }).click();
     await expect(

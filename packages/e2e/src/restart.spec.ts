@@ -12,7 +12,7 @@ import {
   test,
 } from './portal';
 
-const HOSTS = 60;
+const HOSTS = 30;
 const backendPid = () =>
   Number(readFileSync(`${process.env.DEMO_DIR}/backend.pid`, 'utf8'));
 

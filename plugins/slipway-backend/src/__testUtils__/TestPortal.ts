@@ -240,7 +240,11 @@ export class TestPortal {
   }
 
   kubectl(...args: string[]) {
-    return kubectl([`--namespace=${this.namespace}`, ...args]);
+    // Kairos and KubeKey have kinds of these names, and other tests install their CRDs.
+    const qualified = args.map(arg =>
+      arg.replace(/^(pipeline|osartifact)s?(?=\/|$)/, '$1s.slipway.dev'),
+    );
+    return kubectl([`--namespace=${this.namespace}`, ...qualified]);
   }
 
   async apply(...items: object[]) {
