@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import {
   mockCredentials,
   mockServices,
@@ -17,18 +17,19 @@ import {
   serviceAccountKubeconfig,
   testCluster,
   waitFor,
-  waitForCrds,
 } from '@slipway/dev-cluster';
+import { createKubeClient } from '@slipway/kube-runtime';
 import knex from 'knex';
+import { slipwayType } from '../cluster/resources';
 import { slipwayPlugin } from '../plugin';
 import { ApiProxy } from './ApiProxy';
 import { grantRights } from './grantRights';
+import { installCrds } from './installCrds';
 
 export const OWNER = 'user:default/owner';
 export const VIEWER = 'user:default/viewer';
 export const ENTITY = 'component:default/app';
 export const OTHER_ENTITY = 'component:default/other';
-export const CRDS = resolve(__dirname, '../../../../deploy/chart/crds');
 const PATIENT = { timeoutMs: 500_000 };
 
 interface Options {
@@ -59,6 +60,9 @@ export class TestPortal {
   systemNamespace = '';
   kubeconfig = '';
   private folder = '';
+  private readonly admin = createKubeClient({
+    kubeconfig: testCluster().kubeconfig,
+  });
   private db?: ReturnType<typeof knex>;
   private backend?: Awaited<ReturnType<typeof startTestBackend>>;
 
@@ -79,13 +83,7 @@ export class TestPortal {
     const system = await createNamespace('system');
     this.systemNamespace = system;
 
-    await kubectl([
-      'apply',
-      '--server-side',
-      '--force-conflicts',
-      `--filename=${CRDS}`,
-    ]);
-    await waitForCrds(`--filename=${CRDS}`);
+    await installCrds();
     await grantRights(
       system,
       this.namespace,
@@ -195,6 +193,7 @@ export class TestPortal {
     await this.stop();
     this.options.proxy?.stop();
     await this.db?.destroy();
+    await this.admin.close();
     rmSync(this.folder, { recursive: true, force: true });
     await kubectl([
       'delete',
@@ -305,7 +304,15 @@ export class TestPortal {
   /** Waits for the Ready condition of the current generation to have that reason, and gives the status. */
   statusWhen(resource: string, reason: string): Promise<any> {
     const check = async () => {
-      const { status, metadata } = await this.get(resource);
+      const [kind, name] = resource.split('/');
+      const type = builtInKinds.find(one =>
+        kind.toLowerCase().startsWith(one.kind.toLowerCase()),
+      )!;
+      // Starting kubectl for each look would cost more than most builds.
+      const { status, metadata } = await this.admin.get<any>(
+        slipwayType(type),
+        { namespace: this.namespace, name },
+      );
       const isCurrent = status?.observedGeneration === metadata.generation;
       return isCurrent && status.conditions[0].reason === reason
         ? status

@@ -124,9 +124,11 @@ async function expectUndisturbed(
   name: string,
   earlier: Array<{ id: string }> = [],
 ) {
-  const runs = (await portal.runsOf(name)).filter(
+  const own = (await portal.runsOf(name)).filter(
     ({ id }) => !earlier.some(one => one.id === id),
   );
+  // History follows the cluster.
+  const runs = await Promise.all(own.map(run => portal.finished(run)));
   expect(
     runs
       .map(run => [run.build.kind, run.number, run.state, run.trigger!.reason])

@@ -72,7 +72,7 @@ it.each(files.map(file => [file.split('/').slice(-2).join('/'), file]))(
       : '';
     const named = warnings.join(' ').match(/spec(\.[-\w]+|\[\d+\])+/g) ?? [];
     const lost = (response.ok ? sources : [])
-      .flatMap(({ value }: any) => leavesOf(value.spec, 'spec'))
+      .flatMap(({ value }: any) => leavesOf(value.spec ?? {}, 'spec'))
       .filter(
         ([path]) => !named.some((prefix: string) => path.startsWith(prefix)),
       )

@@ -1,13 +1,14 @@
 import { kubectl } from '@slipway/dev-cluster';
 import { execFileSync } from 'node:child_process';
 import { GitServer } from '../../__testUtils__/GitServer';
+import { CRDS } from '../../__testUtils__/installCrds';
 import {
   configMap,
   fromSecret,
   pipeline,
   secret,
 } from '../../__testUtils__/manifests';
-import { CRDS, TestPortal } from '../../__testUtils__/TestPortal';
+import { TestPortal } from '../../__testUtils__/TestPortal';
 
 const git = new GitServer();
 const portal = TestPortal.forSuite(() => ({
