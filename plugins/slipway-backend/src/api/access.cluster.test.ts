@@ -1,6 +1,7 @@
 import { permissionsServiceFactory } from '@backstage/backend-defaults/permissions';
 import { permissionsRegistryServiceFactory } from '@backstage/backend-defaults/permissionsRegistry';
 import {
+  coreServices,
   createBackendModule,
   createServiceFactory,
 } from '@backstage/backend-plugin-api';
@@ -64,6 +65,28 @@ const policy = createBackendModule({
     }),
 });
 
+// Backstage's test tokens leave out which plugin acts for a user, and conditional decisions need it.
+const httpAuthWithActor = createServiceFactory({
+  service: coreServices.httpAuth,
+  deps: { plugin: coreServices.pluginMetadata },
+  factory({ plugin }) {
+    const httpAuth = mockServices.httpAuth({ pluginId: plugin.getId() });
+    const credentials = httpAuth.credentials.bind(httpAuth);
+    if (plugin.getId() === 'slipway') return httpAuth;
+    return Object.assign(httpAuth, {
+      async credentials(...args: Parameters<typeof credentials>) {
+        const found: any = await credentials(...args);
+        const { userEntityRef } = found.principal;
+        return userEntityRef
+          ? mockCredentials.user(userEntityRef, {
+              actor: { subject: 'plugin:slipway' },
+            })
+          : found;
+      },
+    });
+  },
+});
+
 const folder = mkdtempSync(join(tmpdir(), 'slipway-'));
 const entities = Object.entries({ app: OWNER, other: LIMITED }).map(
   ([name, owner]) => ({
@@ -94,6 +117,7 @@ const portal: TestPortal = TestPortal.forSuite(() => ({
       catalogPlugin,
       permissionPlugin,
       policy,
+      httpAuthWithActor,
       permissionsServiceFactory,
       permissionsRegistryServiceFactory,
     ],
@@ -139,10 +163,8 @@ const send = (
 
 beforeAll(async () => {
   const manifests = `${manifest('guarded')}\n---\n${JSON.stringify(configMap('notes', { note: PRIVATE }))}`;
-  await waitFor(
-    'the catalog',
-    async () =>
-      (await send('owner', 'POST', `builds?entityRef=${ENTITY}`, manifests)).ok,
+  await waitFor('the catalog', async () =>
+    portal.api.createBuilds(manifests, { entityRef: ENTITY }),
   );
   ({ id } = await portal.finished(
     (await portal.api.startRuns(portal.ref('guarded'))).items[0],
