@@ -21,6 +21,7 @@ import {
 import { createKubeClient } from '@slipway/kube-runtime';
 import knex from 'knex';
 import { slipwayType } from '../cluster/resources';
+import { builtInKinds } from '../kinds/index';
 import { slipwayPlugin } from '../plugin';
 import { ApiProxy } from './ApiProxy';
 import { grantRights } from './grantRights';
