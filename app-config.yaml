@@ -71,7 +71,7 @@ slipway:
   toolboxImage: ${SLIPWAY_TOOLBOX_IMAGE}
   registries:
     - host: ${SLIPWAY_REGISTRY}
-      insecure: true
+      insecure: ${SLIPWAY_REGISTRY_INSECURE:-true}
   clusters:
     - name: local
       kubeconfig: ${SLIPWAY_KUBECONFIG}

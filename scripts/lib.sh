@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # What the scripts in this folder share. Source it; it changes no setting of the shell.
+# Only the local cluster needs Linux: all else must do with macOS's bash 3.2 and its tools.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/slipway
@@ -16,6 +17,13 @@ has() { command -v "$1" >/dev/null; }
 # need PROGRAM ADVICE
 need() { has "$1" || die "$1 is missing: $2"; }
 
+absolute() { if [[ $1 == /* ]]; then echo "$1"; else echo "$PWD/$1"; fi; }
+
+SHA256SUM=$(command -v sha256sum || command -v shasum)
+
+# lock [--nonblock] <&DESCRIPTOR: holds until that descriptor is closed. macOS has no flock.
+lock() { perl -MFcntl=:flock -e 'flock(STDIN, LOCK_EX | (@ARGV ? LOCK_NB : 0)) or exit 1' -- "$@"; }
+
 need_micromamba() {
   # Its installer leaves a shell function and this variable, not a program on PATH.
   if ! has micromamba && [[ -x ${MAMBA_EXE:-} ]]; then PATH=$PATH:${MAMBA_EXE%/*}; fi
@@ -23,7 +31,7 @@ need_micromamba() {
 }
 
 check_cluster_prerequisites() {
-  [[ $(uname -sm) == 'Linux x86_64' ]] || die "the local cluster needs Linux on x86-64, not $(uname -sm)."
+  [[ $(uname -sm) == 'Linux x86_64' ]] || die "the local cluster needs Linux on x86-64, not $(uname -sm). scripts/demo can use another with --kubeconfig."
   need apt-get "the local cluster needs Debian 12 or a system derived from it."
   need_micromamba
   local program
@@ -52,7 +60,7 @@ use_node() {
     say "Fetching Node 24 from conda-forge"
     mkdir -p "$CACHE/tools"
     (
-      flock 9
+      lock <&9
       [[ -e $prefix/.complete ]] && exit
       rm -rf "$prefix"
       micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge nodejs=24 >&2 &&
@@ -95,8 +103,8 @@ content_hash() {
     cd "$ROOT" || exit
     node --version
     find "$@" \( -name node_modules -o -name dist \) -prune -o -type f ! -name '*.test.*' -print0 |
-      sort -z | xargs -0 sha256sum
-  ) | sha256sum
+      sort -z | xargs -0 "$SHA256SUM"
+  ) | "$SHA256SUM"
 }
 
 # unless_current STAMP HASH COMMAND...: runs the command unless it has succeeded for this hash.
@@ -128,6 +136,10 @@ install_packages() {
 }
 
 cluster() { node --no-warnings "$ROOT/packages/dev-cluster/src/cli.ts" "$@"; }
+
+free_port() {
+  node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(s.address().port)); s.close(); })'
+}
 
 port_is_busy() { (: <>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
 

@@ -18,6 +18,15 @@ executor:
 #   - { kind: ServiceAccount, name: backstage, namespace: backstage }
 additionalSubjects: []
 
+# Kinds of build that backend modules add. Each gets rights, and a CRD unless it
+# says `crd: false`:
+#   - { kind: DebianPackage, plural: debianpackages }
+extraKinds: []
+
+# The same as `slipway.defaultVolume.storageClassName`, if that is set. It lets
+# the health check see whether this one class exists.
+storageClass: ''
+
 # Adds the rights that a cluster with `imageBuilder: openshift` needs.
 openshift: false
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { defineConfig } from '@playwright/test';
 
-if (!process.env.PORTAL_URL) {
+if (!process.env.SLIPWAY_CLUSTER) {
   throw new Error(
     'These tests need the demo. Run scripts/test browser, or start scripts/demo and source its env file.',
   );
@@ -11,10 +11,14 @@ export default defineConfig({
   testDir: 'src',
   workers: 2,
   projects: [
-    { name: 'portal', testIgnore: ['restart.spec.ts', 'screenshots.spec.ts'] },
+    {
+      name: 'portal',
+      testIgnore: ['restart.spec.ts', 'screenshots.spec.ts', 'install/**'],
+    },
     // It restarts the backend that they all share.
     { name: 'restart', testMatch: 'restart.spec.ts', dependencies: ['portal'] },
     { name: 'screenshots', testMatch: 'screenshots.spec.ts' },
+    { name: 'install', testMatch: 'install.spec.ts' },
   ],
   forbidOnly: true,
   timeout: 600_000,

@@ -48,8 +48,12 @@ export interface Config {
     }>;
     clusters?: Array<{
       name: string;
-      /** The path of a kubeconfig. With neither this nor url, the backend's own pod account is used. */
+      /** The name of a cluster in Backstage's `kubernetes` config, whose address and token to use. */
+      kubernetesCluster?: string;
+      /** The path of a kubeconfig. Without this, kubernetesCluster or url, the backend's own pod account is used. */
       kubeconfig?: string;
+      /** Default: the kubeconfig's current one. */
+      context?: string;
       url?: string;
       caData?: string;
       /** @visibility secret */

@@ -7,6 +7,9 @@
     - kernelmodules
     - osartifacts
     - pipelines
+{{- range .root.Values.extraKinds }}
+    - {{ .plural }}
+{{- end }}
     - sourcebuilds
   verbs:
     - get
@@ -14,8 +17,19 @@
     - watch
     - create
     - update
-    - patch
     - delete
+- apiGroups:
+    - slipway.dev
+  resources:
+    - kernelmodules/status
+    - osartifacts/status
+    - pipelines/status
+{{- range .root.Values.extraKinds }}
+    - {{ .plural }}/status
+{{- end }}
+    - sourcebuilds/status
+  verbs:
+    - update
 - apiGroups:
     - slipway.dev
   resources:
@@ -25,16 +39,11 @@
     - list
     - watch
     - create
-    - update
     - patch
     - delete
 - apiGroups:
     - slipway.dev
   resources:
-    - kernelmodules/status
-    - osartifacts/status
-    - pipelines/status
-    - sourcebuilds/status
     - buildruns/status
   verbs:
     - update
@@ -106,8 +115,6 @@
     - persistentvolumeclaims
   verbs:
     - get
-    - list
-    - watch
     - create
     - patch
     - delete
@@ -187,6 +194,17 @@
   verbs:
     - list
     - watch
+{{- end }}
+
+{{- define "slipway.rules.storageClass" -}}
+- apiGroups:
+    - storage.k8s.io
+  resources:
+    - storageclasses
+  resourceNames:
+    - {{ .root.Values.storageClass | quote }}
+  verbs:
+    - get
 {{- end }}
 
 {{- define "slipway.rules.openshiftBuilds" -}}
@@ -288,4 +306,50 @@
     - builderinfos/status
   verbs:
     - update
+{{- end }}
+
+{{- define "slipway.rules.viewer" -}}
+- apiGroups:
+    - slipway.dev
+  resources:
+    - osartifacts
+    - kernelmodules
+    - pipelines
+    - sourcebuilds
+{{- range .root.Values.extraKinds }}
+    - {{ .plural }}
+{{- end }}
+    - buildruns
+    - buildtemplates
+    - inventories
+    - registries
+  verbs:
+    - get
+    - list
+    - watch
+{{- end }}
+
+{{- define "slipway.rules.editor" -}}
+- apiGroups:
+    - slipway.dev
+  resources:
+    - osartifacts
+    - kernelmodules
+    - pipelines
+    - sourcebuilds
+{{- range .root.Values.extraKinds }}
+    - {{ .plural }}
+{{- end }}
+    - buildruns
+    - buildtemplates
+    - inventories
+    - registries
+  verbs:
+    - get
+    - list
+    - watch
+    - create
+    - update
+    - patch
+    - delete
 {{- end }}

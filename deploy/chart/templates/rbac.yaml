@@ -1,5 +1,8 @@
 {{- include "slipway.grant" (dict "root" $ "scope" "cluster" "suffix" "cluster") }}
 {{- include "slipway.grant" (dict "root" $ "scope" "systemNamespace" "suffix" "system" "namespace" .Release.Namespace) }}
+{{- if .Values.storageClass }}
+{{- include "slipway.grant" (dict "root" $ "scope" "storageClass" "suffix" "storage-class") }}
+{{- end }}
 {{- range .Values.namespaces }}
 {{- include "slipway.grant" (dict "root" $ "scope" "buildNamespace" "suffix" "builds" "namespace" .) }}
 {{- $namespace := . }}

@@ -67,5 +67,5 @@ write_vhd() {
 
 write_gce_archive() {
   say "Writing $1"
-  tar --create --sparse --format=oldgnu disk.raw | gzip --fast >"out/$1"
+  tar --create --sparse --format=oldgnu disk.raw | pigz --fast >"out/$1"
 }

@@ -69,10 +69,9 @@ pull_failed() {
     'Check the name and tag, and that pods can reach the registry.'
 }
 
-# pull_image REFERENCE LAYOUT: fetches it as LAYOUT:image, and sets PULLED_DIGEST.
-pull_image() {
-  local reference=$1 platform=() name=${1%@*}
-  [[ -z ${ARCH:-} ]] || platform=(--override-arch "$ARCH")
+# resolve_image REFERENCE: sets PULLED_DIGEST, and PINNED_IMAGE to the name with that digest.
+resolve_image() {
+  local reference=$1 name=${1%@*}
   [[ ${name##*/} != *:* ]] || name=${name%:*}
   # skopeo takes a tag or a digest, never both.
   [[ $reference != *@* ]] || reference=$name@${reference#*@}
@@ -80,8 +79,19 @@ pull_image() {
   say "Pulling $1"
   run_skopeo inspect --raw "docker://$reference" >"$TOOL_CONFIG/manifest" || pull_failed "$1"
   PULLED_DIGEST=$(digest_of "$TOOL_CONFIG/manifest")
-  run_skopeo "${platform[@]}" copy --retry-times 2 --remove-signatures \
-    "docker://$name@$PULLED_DIGEST" "oci:$2:image" || pull_failed "$1"
+  PINNED_IMAGE=$name@$PULLED_DIGEST
+}
+
+# copy_image REFERENCE PINNED_IMAGE LAYOUT: fetches it as LAYOUT:image.
+copy_image() {
+  run_skopeo ${ARCH:+--override-arch "$ARCH"} copy --retry-times 2 --remove-signatures \
+    "docker://$2" "oci:$3:image" || pull_failed "$1"
+}
+
+# pull_image REFERENCE LAYOUT: both of the above.
+pull_image() {
+  resolve_image "$1"
+  copy_image "$1" "$PINNED_IMAGE" "$2"
 }
 
 # push_image LAYOUT REFERENCE [FLAG...]: pushes LAYOUT:image, and sets PUSHED_DIGEST.
@@ -103,4 +113,4 @@ report_base_images() {
   done < <(head -n 8 "$1/base-images")
 }
 
-digest_of() { printf 'sha256:%s' "$(sha256sum <"$1" | cut -d' ' -f1)"; }
+digest_of() { printf 'sha256:%s' "$(openssl dgst -sha256 -r <"$1" | cut -d' ' -f1)"; }

@@ -23,6 +23,7 @@ backend.add(import('@slipway/backstage-plugin-slipway-backend'));
 backend.add(
   import('@slipway/backstage-plugin-scaffolder-backend-module-slipway'),
 );
+backend.add(import('@slipway/example-debian-package'));
 backend.add(publishToDemo);
 
 backend.start();

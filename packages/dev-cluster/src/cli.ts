@@ -7,6 +7,7 @@ import { isReachable, runningCluster } from './cluster/state.ts';
 import { up } from './cluster/up.ts';
 import {
   buildImage,
+  DEMO_IMAGES,
   IMAGE_NAMES,
   type ImageName,
 } from './images/buildImage.ts';
@@ -21,11 +22,12 @@ const USAGE = `Usage: scripts/cluster COMMAND [--name NAME]
   env                                print the shell exports of a running cluster
   images [IMAGE...]                  build and push images, and print their references
   wait                               return when the cluster has stopped
+  tools                               print the folder of kubectl and helm
   down                               remove a cluster
   prepare                            fetch the tools and build the images; needs no cluster
 
 NAME defaults to $SLIPWAY_CLUSTER, then to "dev".
-IMAGE is one of ${IMAGE_NAMES.join(', ')}; the default is all.
+IMAGE is one of ${IMAGE_NAMES.join(', ')}; the default is all but debian.
 With --owner, the cluster removes itself when that process ends.
 `;
 
@@ -68,8 +70,9 @@ async function main(): Promise<string> {
     case 'down':
       await down(name);
       return '';
-    case 'prepare':
-      await Promise.all([kubernetesTools(), ...IMAGE_NAMES.map(buildImage)]);
+    case 'tools': return `${await kubernetesTools()}/bin\n`;
+case 'prepare':
+      await Promise.all([kubernetesTools(), ...DEMO_IMAGES.map(buildImage)]);
       return '';
     default:
       throw new Error(USAGE);
@@ -83,7 +86,7 @@ function imageNames(words: string[]): ImageName[] {
       `There is no image "${unknown}"; choose from ${IMAGE_NAMES.join(', ')}`,
     );
   }
-  return words.length > 0 ? (words as ImageName[]) : IMAGE_NAMES;
+  return words.length > 0 ? (words as ImageName[]) : DEMO_IMAGES;
 }
 
 main().then(

@@ -11,3 +11,4 @@ export {
 export { testCluster, type TestCluster } from './testing/testCluster.ts';
 export { commitFiles } from './git/commitFiles.ts';
 export { serveGit } from './git/serveGit.ts';
+export { run } from './system/run.ts';

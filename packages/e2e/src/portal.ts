@@ -42,8 +42,9 @@ export async function openBuilds(page: Page, entity: string): Promise<void> {
 export async function startRun(
   page: Page,
   parameters: Record<string, string> = {},
+  build: Page | Locator = page,
 ): Promise<string> {
-  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await build.getByRole('button', { name: 'Run', exact: true }).click();
   const form = page.getByRole('dialog');
   for (const [name, value] of Object.entries(parameters)) {
     const field = form.getByLabel(name, { exact: true });

@@ -22,6 +22,10 @@ export const resourceTypes = {
   persistentVolumeClaim: v1('', 'PersistentVolumeClaim'),
   node: v1('', 'Node', false),
   namespace: v1('', 'Namespace', false),
+  storageClass: {
+    ...v1('storage.k8s.io', 'StorageClass', false),
+    plural: 'storageclasses',
+  },
   lease: v1('coordination.k8s.io', 'Lease'),
   event: v1('', 'Event'),
   customResourceDefinition: v1(

@@ -1,17 +1,11 @@
-import type {
-  AuthService,
-  BackstageCredentials,
-  DiscoveryService,
-} from '@backstage/backend-plugin-api';
+import type { AuthService } from '@backstage/backend-plugin-api';
 import { parseEntityRef } from '@backstage/catalog-model';
 import { NotFoundError } from '@backstage/errors';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { ActionContext } from '@backstage/plugin-scaffolder-node';
-import {
-  RUN_TOKEN_HEADER,
-  SlipwayClient,
-} from '@slipway/backstage-plugin-slipway-common';
+import type { SlipwayClient } from '@slipway/backstage-plugin-slipway-common';
 import { setTimeout } from 'node:timers/promises';
+import type { SlipwayService } from '@slipway/backstage-plugin-slipway-node';
 
 export type TaskContext = Pick<
   ActionContext<{}>,
@@ -27,7 +21,7 @@ export class Portal {
     private readonly options: {
       auth: AuthService;
       catalog: CatalogService;
-      discovery: DiscoveryService;
+      slipway: SlipwayService;
       pageUrl: string;
     },
   ) {}
@@ -37,13 +31,16 @@ export class Portal {
   }
 
   asInitiator(task: TaskContext): SlipwayClient {
-    return this.client(() => task.getInitiatorCredentials());
+    return this.options.slipway.client({
+      credentials: () => task.getInitiatorCredentials(),
+    });
   }
 
   /** Outlives the user's own token, and reaches only one run. */
   withRunToken(token: string): SlipwayClient {
-    return this.client(() => this.options.auth.getOwnServiceCredentials(), {
-      [RUN_TOKEN_HEADER]: token,
+    return this.options.slipway.client({
+      credentials: () => this.options.auth.getOwnServiceCredentials(),
+      runToken: token,
     });
   }
 
@@ -69,31 +66,6 @@ export class Portal {
         );
       await setTimeout(ENTITY_POLL_MS, undefined, { signal: task.signal });
     }
-  }
-
-  private client(
-    credentials: () => Promise<BackstageCredentials>,
-    headers: Record<string, string> = {},
-  ): SlipwayClient {
-    const { auth, discovery } = this.options;
-    const send: typeof fetch = async (url, init) => {
-      const { token } = await auth.getPluginRequestToken({
-        onBehalfOf: await credentials(),
-        targetPluginId: 'slipway',
-      });
-      return fetch(url, {
-        ...init,
-        headers: {
-          ...init?.headers,
-          ...headers,
-          authorization: `Bearer ${token}`,
-        },
-      });
-    };
-    return new SlipwayClient({
-      discoveryApi: discovery,
-      fetchApi: { fetch: send },
-    });
   }
 }
 

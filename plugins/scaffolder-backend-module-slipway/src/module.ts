@@ -4,6 +4,7 @@ import {
 } from '@backstage/backend-plugin-api';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { scaffolderActionsExtensionPoint } from '@backstage/plugin-scaffolder-node';
+import { slipwayServiceRef } from '@slipway/backstage-plugin-slipway-node';
 import { createBuildAction } from './createBuildAction';
 import { Portal } from './Portal';
 import { runBuildAction } from './runBuildAction';
@@ -19,7 +20,7 @@ export const scaffolderModuleSlipway = createBackendModule({
         auth: coreServices.auth,
         catalog: catalogServiceRef,
         config: coreServices.rootConfig,
-        discovery: coreServices.discovery,
+        slipway: slipwayServiceRef,
       },
       async init({ actions, config, ...services }) {
         const pageUrl =

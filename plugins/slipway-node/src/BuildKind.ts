@@ -56,8 +56,8 @@ export interface BuildKind<Spec extends BuildSpec = BuildSpec> {
    */
   existingImage?(context: PlanContext<Spec>): ImageLookup | undefined;
 
-  /** The build's `status.phase` and its kind's own status fields. */
-  describe(context: DescribeContext<Spec>): { phase: string };
+  /** The build's `status.phase` and its kind's own status fields. Default: the state as the phase. */
+  describe?(context: DescribeContext<Spec>): { phase: string };
 }
 
 /** The image label in which a step stores `SLIPWAY_FINGERPRINT`. */

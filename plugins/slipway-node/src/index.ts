@@ -17,3 +17,25 @@ export {
 } from './imageReference';
 export type { ImageReference } from './imageReference';
 export type * from './plan';
+export { slipwayServiceRef, type SlipwayService } from './service';
+export {
+  chosenRevision,
+  cloneStep,
+  gitSecretMounts,
+  sourcePhase,
+  UNKNOWN_COMMIT,
+} from './steps/gitSteps';
+export { publishStep, RESULTS_MOUNT } from './steps/publishStep';
+export {
+  AUTH_FOLDER,
+  dockerConfigMount,
+  pullSecretMounts,
+  registryEnv,
+} from './steps/registryAccess';
+export {
+  cacheOf,
+  dockerfileStep,
+  trustedStep,
+  withQemu,
+  WORKSPACE,
+} from './steps/toolboxSteps';

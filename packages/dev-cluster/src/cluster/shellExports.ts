@@ -6,6 +6,12 @@ export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
+export function exportLines(variables: Record<string, string>): string {
+  return Object.entries(variables)
+    .map(([name, value]) => `export ${name}=${shellQuote(value)}\n`)
+    .join('');
+}
+
 /** Lines for a shell to evaluate, after which kubectl, helm and the tests use this cluster. */
 export function shellExports(cluster: ClusterState): string {
   const variables = {
@@ -16,9 +22,6 @@ export function shellExports(cluster: ClusterState): string {
     GIT_HOST: addressesOf(cluster.network).git,
     FILES_HOST: addressesOf(cluster.network).files,
   };
-  const lines = Object.entries(variables).map(
-    ([name, value]) => `export ${name}=${shellQuote(value)}\n`,
-  );
   const bin = shellQuote(join(cluster.kubernetesTools, 'bin'));
-  return `${lines.join('')}export PATH=${bin}:"$PATH"\n`;
+  return `${exportLines(variables)}export PATH=${bin}:"$PATH"\n`;
 }

@@ -2,12 +2,11 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join, relative } from 'node:path';
-import { addressesOf } from '../cluster/network.ts';
-import { runningCluster } from '../cluster/state.ts';
 import { commitFiles } from '../git/commitFiles.ts';
 import { serveGit } from '../git/serveGit.ts';
 import { checkoutRoot } from '../system/checkout.ts';
 import { messageOf, report } from '../system/report.ts';
+import { demoHosts, variable } from './environment.ts';
 import { withRealHosts } from './readExamples.ts';
 
 function portOf(host: string): number {
@@ -28,9 +27,7 @@ async function serveCatalogFiles(root: string, host: string): Promise<void> {
 
 // Makes a repository, in the given folder, of each example's `repo`, and serves them to the cluster's pods.
 async function main(root: string): Promise<void> {
-  const addresses = addressesOf(
-    runningCluster(process.env.SLIPWAY_CLUSTER ?? '').network,
-  );
+  const hosts = demoHosts();
   const examples = join(checkoutRoot(), 'examples');
   for (const name of readdirSync(examples)) {
     const source = join(examples, name, 'repo');
@@ -40,16 +37,16 @@ async function main(root: string): Promise<void> {
       .map(entry => join(entry.parentPath, entry.name))
       .map(file => [
         relative(source, file),
-        withRealHosts(readFileSync(file, 'utf8'), addresses),
+        withRealHosts(readFileSync(file, 'utf8'), hosts),
       ]);
     commitFiles(join(root, name), Object.fromEntries(files), `Add ${name}`);
   }
   await serveGit({
     root,
-    host: addresses.host,
-    port: portOf(addresses.git),
+    host: hosts.git.split(':')[0],
+    port: portOf(hosts.git),
   });
-  await serveCatalogFiles(root, addresses.files);
+  await serveCatalogFiles(root, variable('FILES_HOST'));
 }
 
 main(process.argv[2]).catch(error => {

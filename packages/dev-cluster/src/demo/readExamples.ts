@@ -13,7 +13,12 @@ export function withRealHosts(text: string, { registry, git }: Hosts): string {
 export type Manifest = {
   apiVersion: string;
   kind: string;
-  metadata?: { name?: string; namespace?: string };
+  metadata?: {
+    name?: string;
+    namespace?: string;
+    labels?: Record<string, string>;
+  };
+  spec?: Record<string, unknown>;
   status?: object;
 };
 

@@ -74,6 +74,18 @@ const BUILDERS = {
     command: ['/bin/bash'],
   }),
 
+  // What Containerfiles start from where no public registry is at hand.
+  debian: async (): Promise<Image> => ({
+    repository: 'debian',
+    tags: ['12'],
+    layers: [
+      await debianLayer('debian', {
+        variant: 'apt',
+        packages: ['ca-certificates'],
+      }),
+    ],
+    command: ['/bin/bash'],
+  }),
   sshd: async (): Promise<Image> => ({
     repository: 'slipway/sshd',
     tags: ['12'],
@@ -91,6 +103,8 @@ const BUILDERS = {
 export type ImageName = keyof typeof BUILDERS;
 
 export const IMAGE_NAMES = Object.keys(BUILDERS) as ImageName[];
+
+export const DEMO_IMAGES = IMAGE_NAMES.filter(name => name !== 'debian');
 
 export function buildImage(name: ImageName): Promise<Image> {
   return BUILDERS[name]();

@@ -11,7 +11,11 @@ const SCRIPT_FOLDERS = {
 };
 
 export function parsePackageList(text: string): string[] {
-  return text.replace(/#.*/g, '').split(/\s+/).filter(Boolean).sort();
+  return text
+    .replace(/#.*|\[amd64\]/g, '')
+    .split(/\s+/)
+    .filter(Boolean)
+    .sort();
 }
 
 /** The packages, then the scripts on their own, so that an edit rebuilds only a few kilobytes. */

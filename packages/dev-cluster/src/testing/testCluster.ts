@@ -27,6 +27,8 @@ export type TestCluster = {
     readonly kernel: string;
     readonly dracutLive: string;
     readonly sshd: string;
+    /** Debian 12 and no more, for Containerfiles to start from. */
+    readonly debian: string;
   };
   /** The two kernels whose headers are in `images.kernelBuild`. */
   readonly kernels: string[];
@@ -62,6 +64,9 @@ export function testCluster(): TestCluster {
       },
       get dracutLive(): string {
         return referencesOf('dracut-live')[0];
+      },
+      get debian(): string {
+        return referencesOf('debian')[0];
       },
       get sshd(): string {
         return referencesOf('sshd')[0];

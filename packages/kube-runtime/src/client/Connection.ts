@@ -1,6 +1,7 @@
-import type { DispatcherOptions, KubeConfig } from '@kubernetes/client-node';
+import type { DispatcherOptions } from '@kubernetes/client-node';
 import type { RequestOptions } from 'node:https';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
+import type { LoadConfig } from './kubeConfigLoader';
 
 const CREDENTIALS_MAX_AGE_MS = 10_000;
 
@@ -20,8 +21,9 @@ export class Connection {
   private current?: { settings: string; dispatcher: Dispatcher };
   private readonly open = new Set<Dispatcher>();
   private closed = false;
+  private wereRefused = false;
 
-  constructor(private readonly loadConfig: () => KubeConfig) {}
+  constructor(private readonly loadConfig: LoadConfig) {}
 
   async getRoute(): Promise<Route> {
     if (!this.route || performance.now() > this.route.expiresAt) {
@@ -31,12 +33,13 @@ export class Connection {
     try {
       return await this.route.value;
     } catch (error) {
-      this.forgetCredentials();
+      this.route = undefined;
       throw error;
     }
   }
 
   forgetCredentials(): void {
+    this.wereRefused = true;
     this.route = undefined;
   }
 
@@ -47,7 +50,8 @@ export class Connection {
   }
 
   private async readRoute(): Promise<Route> {
-    const config = this.loadConfig();
+    const config = this.loadConfig({ afresh: this.wereRefused });
+    this.wereRefused = false;
     const cluster = config.getCurrentCluster()!;
     const options: RequestOptions = {};
     await config.applyToHTTPSOptions(options);

@@ -9,25 +9,29 @@ export type ClusterSource =
   | {
       url: string;
       /** PEM, plain or in base64. */ caData?: string;
+      caFile?: string;
+      skipTLSVerify?: boolean;
       token?: string;
     }
   | { inCluster: true };
 
-/** Returns a function that gives the current settings; a kubeconfig file may be rewritten. */
-export function kubeConfigLoader(source: ClusterSource): () => KubeConfig {
+/** Gives the current settings, since a file may be rewritten. `afresh` also drops what a credential plugin returned. */
+export type LoadConfig = (options?: { afresh: boolean }) => KubeConfig;
+
+export function kubeConfigLoader(source: ClusterSource): LoadConfig {
   if ('kubeconfig' in source)
     return fileLoader(source.kubeconfig, source.context);
   const config = 'url' in source ? fromUrl(source) : fromServiceAccount();
   return () => config;
 }
 
-function fileLoader(path: string, context?: string): () => KubeConfig {
+function fileLoader(path: string, context?: string): LoadConfig {
   let loaded: { text: string; config: KubeConfig } | undefined;
-  return () => {
+  return options => {
     try {
       const text = readFileSync(path, 'utf8');
       // A KubeConfig caches what its credential plugin returned, so it is kept.
-      if (loaded?.text !== text) {
+      if (loaded?.text !== text || options?.afresh) {
         loaded = {
           text,
           config: fromText(text, dirname(resolve(path)), context),
@@ -79,6 +83,8 @@ function addTokenFiles(config: KubeConfig, text: string, folder: string): void {
 function fromUrl({
   url,
   caData,
+  caFile,
+  skipTLSVerify,
   token,
 }: Extract<ClusterSource, { url: string }>): KubeConfig {
   const protocol = URL.parse(url)?.protocol;
@@ -95,8 +101,9 @@ function fromUrl({
       caData: caData?.includes('-----BEGIN')
         ? Buffer.from(caData).toString('base64')
         : caData,
+      caFile,
       // The library takes this as consent to plain HTTP.
-      skipTLSVerify: protocol === 'http:',
+      skipTLSVerify: skipTLSVerify || protocol === 'http:',
     },
     { name: 'user', token },
   );

@@ -66,7 +66,8 @@ export function buildStatusOf(input: {
   )?.lastRun;
   const unlessSucceeded = state === 'Failed' ? 'False' : 'Unknown';
   return {
-    ...kind.describe({ build: context, state, targets }),
+    phase: state,
+    ...kind.describe?.({ build: context, state, targets }),
     observedGeneration: metadata.generation,
     lastRun:
       newest && isSameOrLater(newest, earlier.lastRun)

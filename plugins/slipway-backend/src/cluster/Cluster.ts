@@ -11,7 +11,6 @@ import {
   resourceTypes,
   sleep,
   WatchCache,
-  type ClusterSource,
   type KubeClient,
 } from '@slipway/kube-runtime';
 import { Builders } from '../builders/Builders';
@@ -55,12 +54,6 @@ export interface ClusterOptions {
 
 const SYNC_POLL_MS = 50;
 
-function sourceOf(config: ClusterConfig): ClusterSource {
-  const { kubeconfig, url, caData, serviceAccountToken: token } = config;
-  if (kubeconfig) return { kubeconfig };
-  return url ? { url, caData, token } : { inCluster: true };
-}
-
 /** One configured cluster. Every replica watches it; the one with its Lease reconciles. */
 export class Cluster {
   readonly name: string;
@@ -76,7 +69,7 @@ export class Cluster {
     const { config, settings, kinds, onChange } = options;
     const { name, systemNamespace } = config;
     const logger = options.logger.child({ cluster: name });
-    const client = createKubeClient(sourceOf(config));
+    const client = createKubeClient(config.source);
     const nodes = new WatchCache<NodeSummary>({
       client,
       logger,
@@ -146,7 +139,7 @@ export class Cluster {
   }
 
   health(): Promise<ClusterHealth> {
-    const { config, kinds, companion } = this.options;
+    const { config, kinds, companion, settings } = this.options;
     return checkHealth({
       furtherRights: companion.rightsFor(
         this.namespaces.map(({ name }) => name),
@@ -154,6 +147,7 @@ export class Cluster {
       client: this.client,
       config,
       kinds,
+      storageClassName: settings.defaultVolume.storageClassName,
       leader: this.elector.leader,
     });
   }

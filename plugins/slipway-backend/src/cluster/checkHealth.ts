@@ -7,11 +7,13 @@ import type { KubeClient } from '@slipway/kube-runtime';
 import { builderInfoType } from '../builders/resources';
 import { DRIVER_TOOLKIT } from '../openshift/resources';
 import { supportingKinds } from '../supports/supportingKinds';
+import { checkStorage } from './checkStorage';
 import { findMissingRights } from './findMissingRights';
 import {
   DEPLOY_RIGHTS,
   OPENSHIFT_RIGHTS,
   requiredRights,
+  storageClassRight,
   type Right,
 } from './requiredRights';
 import { buildRunType } from './resources';
@@ -29,6 +31,8 @@ export interface HealthCheckOptions {
   };
   kinds: Array<{ plural: string }>;
   furtherRights: Array<{ namespace: string; rights: Right[] }>;
+  /** `slipway.defaultVolume.storageClassName`. */
+  storageClassName?: string;
   /** The identity that holds the Lease. */
   leader?: string;
 }
@@ -49,6 +53,11 @@ export async function checkHealth(
       reachable: true,
       crds: { installed: missing.length === 0, missing },
       missingRights: await missingRights(options, signal),
+      storageClass: await checkStorage(options.client, {
+        className: options.storageClassName,
+        namespace: options.config.namespaces[0]?.name,
+        signal,
+      }),
       leader,
     };
   } catch (error) {
@@ -76,7 +85,13 @@ async function missingCrds(
 }
 
 async function missingRights(
-  { client, config, kinds, furtherRights }: HealthCheckOptions,
+  {
+    client,
+    config,
+    kinds,
+    furtherRights,
+    storageClassName,
+  }: HealthCheckOptions,
   signal: AbortSignal,
 ): Promise<MissingRight[]> {
   const required = requiredRights(kinds);
@@ -90,7 +105,12 @@ async function missingRights(
           },
         ]
       : []),
-    { rights: required.cluster },
+    {
+      rights: [
+        ...required.cluster,
+        ...(storageClassName ? [storageClassRight(storageClassName)] : []),
+      ],
+    },
     ...furtherRights,
     { namespace: config.systemNamespace, rights: required.systemNamespace },
     ...config.namespaces.map(({ name, allow }) => ({

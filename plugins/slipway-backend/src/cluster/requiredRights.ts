@@ -31,6 +31,41 @@ export interface RequiredRights {
 
 const READ = ['get', 'list', 'watch'];
 
+export function rightsOnBuilds(plurals: string[]): Right[] {
+  return [
+    right(API_GROUP, plurals, [...READ, 'create', 'update', 'delete']),
+    right(API_GROUP, plurals.map(statusOf), ['update']),
+  ];
+}
+
+/** Lets the health check see whether that class exists. */
+export function storageClassRight(name: string): Right {
+  return { ...right('storage.k8s.io', ['storageclasses'], ['get']), name };
+}
+
+/** For people with kubectl. Only the backend writes statuses and BuilderInfos. */
+export function userRights(
+  builds: string[],
+): Record<'viewer' | 'editor', Right[]> {
+  const resources = [
+    ...builds,
+    buildRunType.plural,
+    ...supportingKinds.map(({ plural }) => plural),
+  ];
+  return {
+    viewer: [right(API_GROUP, resources, READ)],
+    editor: [
+      right(API_GROUP, resources, [
+        ...READ,
+        'create',
+        'update',
+        'patch',
+        'delete',
+      ]),
+    ],
+  };
+}
+
 /** All that the backend may do. The chart's rules and the health check come from it. */
 export function requiredRights(
   kinds: Array<{ plural: string }>,
@@ -39,19 +74,9 @@ export function requiredRights(
   const runs = buildRunType.plural;
   return {
     buildNamespace: [
-      right(API_GROUP, builds, [
-        ...READ,
-        'create',
-        'update',
-        'patch',
-        'delete',
-      ]),
-      right(
-        API_GROUP,
-        [runs],
-        [...READ, 'create', 'update', 'patch', 'delete'],
-      ),
-      right(API_GROUP, [...builds, runs].map(statusOf), ['update']),
+      ...rightsOnBuilds(builds),
+      right(API_GROUP, [runs], [...READ, 'create', 'patch', 'delete']),
+      right(API_GROUP, [statusOf(runs)], ['update']),
       right(
         API_GROUP,
         supportingKinds.map(({ plural }) => plural),
@@ -73,7 +98,7 @@ export function requiredRights(
       right(
         '',
         ['persistentvolumeclaims'],
-        [...READ, 'create', 'patch', 'delete'],
+        ['get', 'create', 'patch', 'delete'],
       ),
       right(
         '',

@@ -71,7 +71,9 @@ const namespaceSchema = z.strictObject({
 const clusterSchema = z
   .strictObject({
     name: shortNameSchema,
+    kubernetesCluster: z.string().min(1).optional(),
     kubeconfig: z.string().min(1).optional(),
+    context: z.string().min(1).optional(),
     url: z.url({ protocol: /^https?$/ }).optional(),
     caData: z.string().optional(),
     serviceAccountToken: z.string().optional(),
@@ -84,6 +86,15 @@ const clusterSchema = z
   .refine(
     cluster => !(cluster.kubeconfig && cluster.url),
     'set either kubeconfig or url, not both',
+  )
+  .refine(
+    cluster =>
+      !(cluster.kubernetesCluster && (cluster.kubeconfig || cluster.url)),
+    'kubernetesCluster takes the place of kubeconfig and url',
+  )
+  .refine(
+    cluster => cluster.kubeconfig || !cluster.context,
+    'context needs kubeconfig',
   )
   .refine(
     cluster => cluster.url || !(cluster.caData || cluster.serviceAccountToken),

@@ -1,17 +1,21 @@
 import type { Config } from '@backstage/config';
-import {
-  describeIssues,
-  issuesOf,
-} from '@slipway/backstage-plugin-slipway-common';
+import type { ClusterSource } from '@slipway/kube-runtime';
 import { z } from 'zod';
 import { configSchema } from './configSchema';
+import { describeConfigError } from './describeConfigError';
+import { kubernetesCluster } from './kubernetesClusters';
 
-export type SlipwayConfig = z.output<typeof configSchema> & {
+type Parsed = z.output<typeof configSchema>;
+
+export type ClusterConfig = Parsed['clusters'][number] & {
+  source: ClusterSource;
+};
+export type SlipwayConfig = Omit<Parsed, 'clusters'> & {
+  clusters: ClusterConfig[];
   /** The hosts of Backstage's `integrations`: the only git hosts that the backend contacts. */
   gitHosts: string[];
 };
 export type RegistryConfig = SlipwayConfig['registries'][number];
-export type ClusterConfig = SlipwayConfig['clusters'][number];
 export type NamespaceConfig = ClusterConfig['namespaces'][number];
 
 const hostsSchema = z
@@ -24,6 +28,23 @@ function gitHostsOf(rootConfig: Config): string[] {
     .flatMap(({ host }) => host ?? []);
 }
 
+function sourceOf(
+  cluster: Parsed['clusters'][number],
+  rootConfig: Config,
+): ClusterSource {
+  const {
+    kubeconfig,
+    context,
+    url,
+    caData,
+    serviceAccountToken: token,
+  } = cluster;
+  if (cluster.kubernetesCluster)
+    return kubernetesCluster(rootConfig, cluster.kubernetesCluster);
+  if (kubeconfig) return { kubeconfig, context };
+  return url ? { url, caData, token } : { inCluster: true };
+}
+
 /** Reads the `slipway` section. A wrong key stops start-up, with its path. */
 export function readConfig(rootConfig: Config): SlipwayConfig {
   const result = configSchema.safeParse(
@@ -31,10 +52,17 @@ export function readConfig(rootConfig: Config): SlipwayConfig {
   );
   if (!result.success) {
     throw new Error(
-      `Invalid configuration: ${describeIssues(
-        issuesOf(result.error, ['slipway']),
-      )}`,
+      `Invalid configuration: ${describeConfigError(result.error)}`,
     );
   }
-  return { ...result.data, gitHosts: gitHostsOf(rootConfig) };
+  const clusters = result.data.clusters.map((cluster, index) => {
+    try {
+      return { ...cluster, source: sourceOf(cluster, rootConfig) };
+    } catch (error) {
+      throw new Error(
+        `Invalid configuration: slipway.clusters[${index}].kubernetesCluster: ${(error as Error).message}`,
+      );
+    }
+  });
+  return { ...result.data, clusters, gitHosts: gitHostsOf(rootConfig) };
 }

@@ -4,12 +4,15 @@ import {
   DEPLOY_RIGHTS,
   OPENSHIFT_RIGHTS,
   requiredRights,
+  storageClassRight,
+  userRights,
   type Right,
 } from '../cluster/requiredRights';
 import { SERVE_RIGHTS } from '../compat/resources';
 import { supportingKinds } from '../supports/supportingKinds';
 import { renderReference } from './renderReference';
 import {
+  BUILD_COLUMNS,
   buildDefinition,
   builderInfoDefinition,
   buildRunDefinition,
@@ -36,6 +39,7 @@ export function generatedFiles(kinds: BuildKind[]): Map<string, string> {
       `# ${NOTICE}\n${toYaml(toCrd(definition))}`,
     ]),
     ['deploy/chart/templates/_rules.tpl', renderRules(kinds)],
+    ['deploy/chart/templates/extra-crds.yaml', renderExtraCrds()],
     [
       'docs/reference.md',
       `<!-- ${NOTICE} -->\n\n${renderReference(builds, others)}`,
@@ -43,17 +47,60 @@ export function generatedFiles(kinds: BuildKind[]): Map<string, string> {
   ]);
 }
 
+// Marks where a template puts what only Helm knows.
+const [KIND, PLURAL, STORAGE_CLASS] = [
+  'KindFromValues',
+  'pluralfromvalues',
+  'classfromvalues',
+];
+
 function renderRules(kinds: BuildKind[]): string {
+  const { viewer, editor } = userRights([
+    ...kinds.map(({ plural }) => plural),
+    PLURAL,
+  ]);
   const templates = Object.entries({
-    ...requiredRights(kinds),
+    ...requiredRights([...kinds, { plural: PLURAL }]),
+    storageClass: [storageClassRight(STORAGE_CLASS)],
     ...OPENSHIFT_RIGHTS,
     deploy: DEPLOY_RIGHTS,
     ...SERVE_RIGHTS,
+    viewer,
+    editor,
   }).map(
     ([scope, rights]) =>
       `{{- define "slipway.rules.${scope}" -}}\n${toYaml(rights.map(toRule))}{{- end }}\n`,
   );
-  return [`{{/* ${NOTICE} */}}\n`, ...templates].join('\n');
+  return [`{{/* ${NOTICE} */}}\n`, ...templates]
+    .join('\n')
+    .replace(
+      new RegExp(`^( *- )${PLURAL}(.*)$`, 'gm'),
+      '{{- range .root.Values.extraKinds }}\n$1{{ .plural }}$2\n{{- end }}',
+    )
+    .replace(STORAGE_CLASS, '{{ .root.Values.storageClass | quote }}');
+}
+
+/** The chart knows only an extra kind's names, so its CRD takes any spec, and the backend checks that. */
+function renderExtraCrds(): string {
+  const anything = {
+    type: 'object',
+    'x-kubernetes-preserve-unknown-fields': true,
+  };
+  const crd = toCrd({
+    kind: KIND,
+    plural: PLURAL,
+    description: 'A kind of build that a module adds to Slipway.',
+    spec: anything,
+    status: anything,
+    columns: BUILD_COLUMNS,
+  });
+  // Deleting a CRD would delete its builds.
+  crd.metadata.annotations = { 'helm.sh/resource-policy': 'keep' };
+  const text = toYaml(crd)
+    .replaceAll(KIND, '{{ .kind }}')
+    .replaceAll(KIND.toLocaleLowerCase('en-US'), '{{ lower .kind }}')
+    .replaceAll(PLURAL, '{{ .plural }}');
+  return `{{/* ${NOTICE} */}}\n{{- range .Values.extraKinds }}\n{{- if dig "crd" true . }}\n---\n${text}{{- end }}\n{{- end }}\n`;
 }
 
 function toRule({ group, resources, verbs, name }: Right): object {

@@ -51,6 +51,19 @@ function condition(type: string, field: string): string {
   return `.status.conditions[?(@.type=="${type}")].${field}`;
 }
 
+export const BUILD_COLUMNS = [
+  column('Phase', '.status.phase'),
+  column('Ready', condition('Ready', 'status')),
+  column('Reason', condition('Ready', 'reason')),
+  column('Last run', '.status.lastRun.name'),
+  AGE,
+  wide(
+    'Entity',
+    `.metadata.annotations.${ENTITY_ANNOTATION.replaceAll('.', '\\.')}`,
+  ),
+  wide('Message', condition('Ready', 'message')),
+];
+
 export function buildDefinition({
   kind,
   plural,
@@ -71,18 +84,7 @@ export function buildDefinition({
       buildStatusSchema.extend(statusSchema?.partial().shape ?? {}),
       `${kind}.status`,
     ),
-    columns: [
-      column('Phase', '.status.phase'),
-      column('Ready', condition('Ready', 'status')),
-      column('Reason', condition('Ready', 'reason')),
-      column('Last run', '.status.lastRun.name'),
-      AGE,
-      wide(
-        'Entity',
-        `.metadata.annotations.${ENTITY_ANNOTATION.replaceAll('.', '\\.')}`,
-      ),
-      wide('Message', condition('Ready', 'message')),
-    ],
+    columns: BUILD_COLUMNS,
   };
 }
 

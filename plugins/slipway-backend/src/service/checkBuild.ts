@@ -4,10 +4,10 @@ import type {
 } from '@slipway/backstage-plugin-slipway-common';
 import {
   isBuildError,
+  UNKNOWN_COMMIT,
   type Target,
 } from '@slipway/backstage-plugin-slipway-node';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import { UNKNOWN_COMMIT } from '../kinds/gitSteps';
 import { checkSpec } from '../planning/checkPlan';
 import { NO_TARGETS, ParsedBuild } from '../planning/ParsedBuild';
 import { POLICY_DENIED } from '../planning/policyDenied';

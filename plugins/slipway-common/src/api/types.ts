@@ -259,6 +259,7 @@ export interface ClusterHealth {
   error?: string;
   crds: { installed: boolean; missing: string[] };
   missingRights: MissingRight[];
+  storageClass?: { name?: string; exists: boolean };
   /** The backend that reconciles this cluster, if one does. */
   leader?: string;
 }

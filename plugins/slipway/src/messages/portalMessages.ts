@@ -65,6 +65,11 @@ export const portalMessages = {
     noCrds: "It lacks {{names}}. Apply the chart's crds folder.",
     rights: 'The backend has every right that it needs.',
     leader: 'The backend on {{host}} starts and follows its runs.',
+    storage: 'It has a storage class for work volumes: {{name}}.',
+    noStorage:
+      'It has no storage class {{name}}, so OS images and caches would wait for their volumes. Create it, or correct slipway.defaultVolume.storageClassName.',
+    noDefaultStorage:
+      'It has no default storage class, so OS images and caches would wait for their volumes. Mark one as the default, or set slipway.defaultVolume.storageClassName.',
     noLeader:
       'No backend holds its Lease, so no run starts. If this lasts, check that the system namespace exists.',
   },

@@ -2,13 +2,14 @@ import { createHash } from 'node:crypto';
 import type { KernelModuleSpec } from '@slipway/backstage-plugin-slipway-common';
 import {
   BuildError,
+  dockerConfigMount,
   expandImage,
   parseImageReference,
+  registryEnv,
   type ImageLookup,
   type Mount,
   type PlanContext,
 } from '@slipway/backstage-plugin-slipway-node';
-import { dockerConfigMount, registryEnv } from '../registryAccess';
 import { kernelVariables, tagVariables } from './kernelVariables';
 import { resolveMapping, type Recipe } from './resolveMapping';
 

@@ -2,13 +2,15 @@ import { posix } from 'node:path';
 import type { GitSource } from '@slipway/backstage-plugin-slipway-common';
 import {
   BuildError,
+  cloneStep,
+  dockerfileStep,
+  gitSecretMounts,
+  pullSecretMounts,
+  trustedStep,
   type Mount,
   type PhasePlan,
   type StepPlan,
 } from '@slipway/backstage-plugin-slipway-node';
-import { cloneStep, gitSecretMounts } from '../gitSteps';
-import { pullSecretMounts } from '../registryAccess';
-import { dockerfileStep, trustedStep } from '../toolboxSteps';
 import { moduleEnv, pushMounts, registriesOf, type Module } from './Module';
 import type { Recipe } from './resolveMapping';
 

@@ -4,16 +4,18 @@ import type {
 } from '@slipway/backstage-plugin-slipway-common';
 import {
   BuildError,
+  cacheOf,
   expandImage,
   expandVariables,
+  pullSecretMounts,
+  trustedStep,
+  withQemu,
   type Mount,
   type PhasePlan,
   type PlanContext,
   type RunPlan,
   type StepPlan,
 } from '@slipway/backstage-plugin-slipway-node';
-import { pullSecretMounts } from '../registryAccess';
-import { cacheOf, trustedStep, withQemu } from '../toolboxSteps';
 import { buildPhase } from './buildPhase';
 import {
   moduleEnv,

@@ -3,11 +3,11 @@ import {
   mediaOf,
   type OSArtifactSpec,
 } from '@slipway/backstage-plugin-slipway-common';
-import type {
-  PlanContext,
-  StepPlan,
+import {
+  WORKSPACE,
+  type PlanContext,
+  type StepPlan,
 } from '@slipway/backstage-plugin-slipway-node';
-import { WORKSPACE } from '../toolboxSteps';
 
 const ROOTFS = `dir:${WORKSPACE}/rootfs`;
 const OUTPUT = `${WORKSPACE}/aurora`;

@@ -4,14 +4,17 @@ import {
   type OSArtifactSpec,
 } from '@slipway/backstage-plugin-slipway-common';
 import {
+  dockerfileStep,
   expandImage,
+  pullSecretMounts,
+  registryEnv,
+  trustedStep,
+  withQemu,
   type Mount,
   type PhasePlan,
   type PlanContext,
   type StepPlan,
 } from '@slipway/backstage-plugin-slipway-node';
-import { pullSecretMounts, registryEnv } from '../registryAccess';
-import { dockerfileStep, trustedStep, withQemu } from '../toolboxSteps';
 import { auroraBootSteps } from './auroraBootSteps';
 
 type Context = PlanContext<OSArtifactSpec>;

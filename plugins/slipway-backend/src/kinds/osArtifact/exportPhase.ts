@@ -6,15 +6,16 @@ import {
 } from '@slipway/backstage-plugin-slipway-common';
 import {
   BuildError,
+  dockerConfigMount,
   expandImage,
   parseImageReference,
+  registryEnv,
+  trustedStep,
   type Mount,
   type PhasePlan,
   type PlanContext,
   type StepPlan,
 } from '@slipway/backstage-plugin-slipway-node';
-import { dockerConfigMount, registryEnv } from '../registryAccess';
-import { trustedStep } from '../toolboxSteps';
 
 type Context = PlanContext<OSArtifactSpec>;
 

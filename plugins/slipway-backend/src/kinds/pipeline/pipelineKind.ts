@@ -3,13 +3,13 @@ import {
   PLAYBOOK_FIELDS,
   type PipelineSpec,
 } from '@slipway/backstage-plugin-slipway-common';
-import type {
-  BuildKind,
-  Schedule,
-  Target,
-  TargetsContext,
+import {
+  chosenRevision,
+  type BuildKind,
+  type Schedule,
+  type Target,
+  type TargetsContext,
 } from '@slipway/backstage-plugin-slipway-node';
-import { chosenRevision } from '../gitSteps';
 import { planPipeline } from './planPipeline';
 
 function targets({ spec, requested }: TargetsContext<PipelineSpec>): Target[] {
@@ -69,5 +69,4 @@ export const pipelineKind: BuildKind<PipelineSpec> = {
   supports: ({ spec }) => ({ Inventory: spec.inventoryRef?.name }),
   schedule,
   plan: planPipeline,
-  describe: ({ state }) => ({ phase: state }),
 };

@@ -3,25 +3,21 @@ import type {
   PipelineSpec,
 } from '@slipway/backstage-plugin-slipway-common';
 import {
-  BuildError,
+  cloneStep,
+  publishStep,
+  RESULTS_MOUNT,
+  sourcePhase,
+  UNKNOWN_COMMIT,
+  WORKSPACE,
   type Mount,
   type PlanContext,
   type RunPlan,
-  type StepPlan,
 } from '@slipway/backstage-plugin-slipway-node';
-import { cloneStep, sourcePhase, UNKNOWN_COMMIT } from '../gitSteps';
-import { dockerConfigMount, registryEnv } from '../registryAccess';
-import { trustedStep, WORKSPACE } from '../toolboxSteps';
 import { userStep, type UserStepContext } from '../userSteps';
 import { playbookSteps } from './playbookSteps';
 
 type Context = PlanContext<PipelineSpec>;
 
-const RESULTS: Mount = {
-  type: 'scratch',
-  path: '/slipway/results',
-  name: 'results',
-};
 // The clone leaves HEAD detached, so the file holds the commit's id.
 const EXPORT_COMMIT =
   '[ -n "${GIT_COMMIT:-}" ] || read -r GIT_COMMIT </workspace/.git/HEAD; export GIT_COMMIT; ';
@@ -53,32 +49,6 @@ function volumeMountsOf({
   );
 }
 
-function publishStep({ spec, settings }: Context): StepPlan {
-  const { results = [], files = [] } = spec.outputs!;
-  const { artifactRepository, artifactSecret, registries } = settings;
-  if (files.length > 0 && !artifactRepository) {
-    throw new BuildError({
-      reason: 'NoArtifactRepository',
-      message:
-        'The namespace has no artifactRepository to keep outputs.files in.',
-      hint: "Remove outputs.files, or ask the portal's operator for one.",
-    });
-  }
-  return trustedStep('publish', ['slipway-publish', ...files], {
-    env: {
-      ...registryEnv(registries),
-      RESULT_NAMES: results.join(' '),
-      ARTIFACT_REPOSITORY: artifactRepository ?? '',
-    },
-    mounts: [
-      RESULTS,
-      ...(files.length > 0 && artifactSecret
-        ? [dockerConfigMount('push', artifactSecret, 'artifacts')]
-        : []),
-    ],
-  });
-}
-
 /** A script reads the commit from the clone. Anything else needs it before the pod is made. */
 function needsCommitFirst({
   steps = [],
@@ -105,10 +75,10 @@ export function planPipeline(context: Context): RunPlan {
       : variables,
     prelude: git && EXPORT_COMMIT,
     workingDir: WORKSPACE,
-    env: outputs && { RESULTS: RESULTS.path },
+    env: outputs && { RESULTS: RESULTS_MOUNT.path },
     mounts: [
       { type: 'workspace', path: WORKSPACE },
-      ...(outputs ? [RESULTS] : []),
+      ...(outputs ? [RESULTS_MOUNT] : []),
       ...volumeMountsOf(spec.jobSpec),
     ],
   };
@@ -124,7 +94,7 @@ export function planPipeline(context: Context): RunPlan {
       : []),
     ...(spec.steps?.map(step => userStep(step, shared)) ??
       playbookSteps(context, shared)),
-    ...(outputs ? [publishStep(context)] : []),
+    ...(outputs ? [publishStep(context.settings, outputs)] : []),
   ];
   return { phases: [...(source ? [source] : []), { name: 'run', steps }], git };
 }

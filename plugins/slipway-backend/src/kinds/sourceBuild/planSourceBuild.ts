@@ -5,8 +5,18 @@ import type {
 } from '@slipway/backstage-plugin-slipway-common';
 import {
   BuildError,
+  cacheOf,
+  cloneStep,
+  dockerConfigMount,
+  dockerfileStep,
   expandVariables,
   parseImageReference,
+  pullSecretMounts,
+  registryEnv,
+  sourcePhase,
+  trustedStep,
+  UNKNOWN_COMMIT,
+  WORKSPACE,
   type PhasePlan,
   type PlanContext,
   type RunPlan,
@@ -14,18 +24,6 @@ import {
 import { posix } from 'node:path';
 import { DEPLOY_STEP } from '../../deploy/deployExecutor';
 import { KPACK_STEPS } from '../../kpack/resources';
-import { cloneStep, sourcePhase, UNKNOWN_COMMIT } from '../gitSteps';
-import {
-  dockerConfigMount,
-  pullSecretMounts,
-  registryEnv,
-} from '../registryAccess';
-import {
-  cacheOf,
-  dockerfileStep,
-  trustedStep,
-  WORKSPACE,
-} from '../toolboxSteps';
 import { userStep } from '../userSteps';
 
 /** One sub-project at one commit. */

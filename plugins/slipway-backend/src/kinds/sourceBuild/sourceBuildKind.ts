@@ -2,12 +2,12 @@ import {
   sourceBuildSpecSchema,
   type SourceBuildSpec,
 } from '@slipway/backstage-plugin-slipway-common';
-import type {
-  BuildKind,
-  Target,
-  TargetsContext,
+import {
+  chosenRevision,
+  type BuildKind,
+  type Target,
+  type TargetsContext,
 } from '@slipway/backstage-plugin-slipway-node';
-import { chosenRevision } from '../gitSteps';
 import { planSourceBuild } from './planSourceBuild';
 
 function targets({

@@ -61,8 +61,30 @@ function MissingRules({ rights }: { rights: MissingRight[] }): JSX.Element {
   );
 }
 
+function StorageCheck({
+  name,
+  exists,
+}: NonNullable<ClusterHealth['storageClass']>): JSX.Element {
+  const { t } = useT();
+  if (!name)
+    return <Check isGood={false}>{t('health.noDefaultStorage')}</Check>;
+  return (
+    <Check isGood={exists}>
+      {exists ? t('health.storage', { name }) : t('health.noStorage', { name })}
+    </Check>
+  );
+}
+
 function ClusterCard({
-  cluster: { name, reachable, error = '', crds, missingRights, leader },
+  cluster: {
+    name,
+    reachable,
+    error = '',
+    crds,
+    missingRights,
+    storageClass,
+    leader,
+  },
 }: {
   cluster: ClusterHealth;
 }): JSX.Element {
@@ -84,6 +106,7 @@ function ClusterCard({
           ) : (
             <MissingRules rights={missingRights} />
           )}
+          {storageClass && <StorageCheck {...storageClass} />}
           <Check isGood={Boolean(leader)}>
             {leader
               ? t('health.leader', { host: leader.replace(/_[^_]*$/, '') })

@@ -1,8 +1,6 @@
 import type { BuildSpec } from '@slipway/backstage-plugin-slipway-common';
-import type {
-  Mount,
-  PlanSettings,
-} from '@slipway/backstage-plugin-slipway-node';
+import type { PlanSettings } from '../BuildKind';
+import type { Mount } from '../plan';
 
 /** The toolbox's scripts merge every `config.json` below it; a later folder wins. */
 export const AUTH_FOLDER = '/slipway/auth';

@@ -3,12 +3,8 @@ import {
   type Repository,
   type RunTarget,
 } from '@slipway/backstage-plugin-slipway-common';
-import {
-  BuildError,
-  type Mount,
-  type PhasePlan,
-  type StepPlan,
-} from '@slipway/backstage-plugin-slipway-node';
+import { BuildError } from '../BuildError';
+import type { Mount, PhasePlan, StepPlan } from '../plan';
 import { trustedStep } from './toolboxSteps';
 
 /** Stands for the commit until a phase has found it, so that the rest of a plan can be checked. */

@@ -2,12 +2,8 @@ import {
   durationToMs,
   type SourceBuildSpec,
 } from '@slipway/backstage-plugin-slipway-common';
-import type {
-  Mount,
-  PlanSettings,
-  StepPlan,
-  VolumePlan,
-} from '@slipway/backstage-plugin-slipway-node';
+import type { PlanSettings } from '../BuildKind';
+import type { Mount, StepPlan, VolumePlan } from '../plan';
 
 export const WORKSPACE = '/workspace';
 
@@ -37,19 +33,20 @@ export function dockerfileStep(
     usesCache?: boolean;
   },
 ): StepPlan {
-  const storage = '/var/lib/containers';
+  const cache: Mount[] = build.usesCache
+    ? [{ type: 'cache', path: '/slipway/cache' }]
+    : [];
   return {
     name,
     runsBuildah: true,
     command: ['slipway-build-image'],
     args: Object.entries(build.args).map(([key, value]) => `${key}=${value}`),
-    env: { ...build.env, USE_CACHE: String(Boolean(build.usesCache)) },
+    env: build.env,
     workingDir: WORKSPACE,
     mounts: [
       { type: 'workspace', path: `${WORKSPACE}/built`, subPath: 'built' },
-      build.usesCache
-        ? { type: 'cache', path: storage }
-        : { type: 'scratch', path: storage, name: 'storage' },
+      { type: 'scratch', path: '/var/lib/containers', name: 'storage' },
+      ...cache,
       ...build.mounts,
     ],
   };

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Where, and how, buildah keeps its layers. Needs registry.sh.
+
+SCRATCH=/var/lib/containers
+CACHE=/slipway/cache
+
+# Overlay needs a kernel and a volume that allow it in a user namespace. vfs copies each layer, but works anywhere.
+choose_driver() {
+  local probe=$1/probe
+  local try=(buildah --storage-driver overlay --root "$probe" --runroot "$TOOL_CONFIG/probe")
+  DRIVER=vfs
+  rm -rf "$probe"
+  if "${try[@]}" from --name probe scratch && "${try[@]}" copy probe /etc/hostname /; then DRIVER=overlay; fi &>/dev/null
+  rm -rf "$probe"
+}
+
+# Starts afresh if a Secret has changed, which buildah would not notice, or if old layers have filled the volume.
+open_cache() {
+  local facts percent
+  facts="$DRIVER $(cd "$TOOL_CONFIG/secrets" && find . -type f -exec sha256sum {} + | sort | sha256sum)"
+  percent=$(df --output=pcent $CACHE | tr -dc 0-9)
+  if [[ $facts != "$(cat $CACHE/made-with 2>/dev/null)" ]] || ((percent > 90)); then
+    say 'Starting with an empty cache'
+    rm -rf ${CACHE:?}/*
+  fi
+  echo "$facts" >$CACHE/made-with
+}
+
+# Sets STORAGE to the cache, if there is one and it is free, or else to this pod's own folder.
+open_storage() {
+  STORAGE=$SCRATCH
+  if [[ -d $CACHE ]]; then
+    # The lock lasts as long as this step, however that ends.
+    exec 9<$CACHE
+    if flock --nonblock 9; then STORAGE=$CACHE; else say 'Another run has the cache; building without it'; fi
+  fi
+  choose_driver $STORAGE
+  say "Storing layers with $DRIVER"
+  [[ $STORAGE != "$CACHE" ]] || open_cache
+}

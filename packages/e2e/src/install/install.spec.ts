@@ -1,0 +1,202 @@
+import { expect, test, type Page } from '@playwright/test';
+import { kubectl, testCluster, waitFor } from '@slipway/dev-cluster';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { expectRunToSucceed, startRun } from '../portal';
+import { Guide } from './Guide';
+
+const CHECKOUT = resolve('../..');
+const [TARBALLS, GIT, TEMPLATES, LEGACY] = [
+  'From tarballs',
+  'From git',
+  'Template actions',
+  'The legacy frontend system',
+];
+
+let folder: string;
+let guide: Guide;
+let stops: Array<() => unknown>;
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as any;
+  await once(server.close(), 'close');
+  return port;
+}
+
+function startJob(command: string) {
+  const child = spawn('bash', ['-c', `exec ${command} 2>&1`], {
+    cwd: guide.env.PORTAL,
+    env: guide.env,
+    detached: true,
+  });
+  const job = {
+    output: '',
+    async stop() {
+      if (child.exitCode !== null || child.signalCode) return;
+      process.kill(-child.pid!, 'SIGKILL');
+      await once(child, 'exit');
+    },
+  };
+  child.stdout.on('data', text => (job.output += text));
+  stops.push(job.stop);
+  return job;
+}
+
+// Nothing may be fetched from anywhere but the package registry: no lockfile, and no binary.
+async function createApp(flags = '') {
+  await guide.shell(`
+    npm install --silent --ignore-scripts --prefix creator @backstage/create-app@0.9.2
+    cd creator && npm pkg set packageManager=yarn@4.13.0
+    echo portal | unshare --map-root-user --net node_modules/.bin/backstage-create-app --skip-install ${flags} --path "$PORTAL"
+    cd "$PORTAL"
+    printf 'enableScripts: false\\nenableTelemetry: false\\n' >>.yarnrc.yml
+    npm pkg set --json dependenciesMeta.better-sqlite3.built=true`);
+}
+
+async function followGuide(...leftOut: string[]) {
+  for (const heading of guide.headings.filter(one => !leftOut.includes(one))) {
+    await test.step(heading, () => guide.follow(heading));
+  }
+  await test.step('Type check', () => guide.shell('yarn tsc'));
+}
+
+async function buildInPortal(page: Page) {
+  const [app, backend] = [await freePort(), await freePort()];
+  Object.assign(guide.env, {
+    BROWSER: 'none',
+    APP_CONFIG_app_baseUrl: `http://localhost:${app}`,
+    APP_CONFIG_backend_baseUrl: `http://localhost:${backend}`,
+    APP_CONFIG_backend_cors_origin: `http://localhost:${app}`,
+    APP_CONFIG_backend_listen: JSON.stringify({
+      host: '127.0.0.1',
+      port: backend,
+    }),
+  });
+  const portal = startJob('yarn start');
+  await waitFor(
+    'the portal',
+    async () => {
+      if (
+        !(
+          await fetch(
+            `http://localhost:${backend}/.backstage/health/v1/readiness`,
+          )
+        ).ok
+      )
+        throw new Error(portal.output.slice(-4000));
+      return (await fetch(`http://localhost:${app}`)).ok;
+    },
+    { timeoutMs: 400_000 },
+  );
+
+  await page.goto(`http://localhost:${app}`, { timeout: 200_000 });
+  await page.getByRole('button', { name: 'Enter' }).click();
+  await expect(async () => {
+    await page.goto(
+      `http://localhost:${app}/catalog/default/component/example-website`,
+    );
+    await page
+      .locator('a, [role=tab]')
+      .filter({ hasText: /^Builds$/ })
+      .first()
+      .click({ timeout: 30_000 });
+  }).toPass({ timeout: 180_000 });
+  await page.getByRole('button', { name: 'New build' }).click();
+  await page.getByRole('button', { name: /^Pipeline/ }).click();
+  await page.getByLabel('Name').first().fill('first');
+  await page.getByRole('button', { name: 'Create', exact: true }).click();
+  await startRun(page);
+  await expectRunToSucceed(page);
+  await expect(page.getByRole('log')).toContainText('Hello from run 1');
+  await page.screenshot({ path: test.info().outputPath('run.png') });
+  await page.goto(`http://localhost:${app}/slipway/health`);
+  await expect(page.getByText(/^It has a storage class/)).toBeVisible();
+  await expect(page.getByRole('img', { name: 'Failed' })).toHaveCount(0);
+  await portal.stop();
+}
+
+test.beforeEach(() => {
+  test.setTimeout(3_600_000);
+  const { registry, images } = testCluster();
+  folder = mkdtempSync(join(tmpdir(), 'slipway-install-'));
+  stops = [];
+  writeFileSync(
+    join(folder, 'registries.conf'),
+    `[[registry]]\nlocation = "${registry}"\ninsecure = true\n`,
+  );
+  const outsideYarn = Object.entries(process.env).filter(
+    ([name]) =>
+      !/^(npm_package|BERRY_|PROJECT_CWD|INIT_CWD|NODE_OPTIONS|CI$)/.test(name),
+  );
+  guide = new Guide(join(CHECKOUT, 'docs/install.md'), {
+    ...(Object.fromEntries(outsideYarn) as Record<string, string>),
+    PATH: process.env
+      .PATH!.split(':')
+      .filter(one => one !== process.env.BERRY_BIN_FOLDER)
+      .join(':'),
+    PWD: folder,
+    SLIPWAY: CHECKOUT,
+    PORTAL: join(folder, 'portal'),
+    REGISTRY: registry,
+    SLIPWAY_BASE_IMAGE: images.debian,
+    CONTAINERS_REGISTRIES_CONF: join(folder, 'registries.conf'),
+  });
+});
+
+test.afterEach(async () => {
+  for (const stop of stops) await stop();
+  await guide.shell(`
+    helm uninstall slipway --namespace slipway --ignore-not-found
+    kubectl delete namespace team-a slipway --ignore-not-found
+    kubectl delete --filename "$SLIPWAY/deploy/chart/crds" --ignore-not-found`);
+  rmSync(folder, { recursive: true, force: true });
+});
+
+test('the new frontend system, from tarballs', async ({ page }) => {
+  await createApp();
+  await followGuide(GIT, LEGACY);
+  await buildInPortal(page);
+
+  await guide.shell('helm uninstall slipway --namespace slipway');
+  expect(
+    await kubectl(['get', 'slipway', '--namespace=team-a', '--output=name']),
+  ).toMatch(/buildrun.*first-.*pipeline.*first|pipeline.*first.*buildrun/s);
+
+  guide.edit(
+    '--- app-config.yaml\n-      caData: ${SLIPWAY_CA}\n+      caDta: ${SLIPWAY_CA}',
+  );
+  const backend = startJob('yarn workspace backend start');
+  await expect
+    .poll(() => backend.output, { timeout: 200_000 })
+    .toMatch(/slipway\.clusters\[0\]\.caDta: is not a known field.*caData/);
+});
+
+test('the legacy frontend system, from tarballs', async ({ page }) => {
+  await createApp('--legacy');
+  await followGuide(GIT);
+  await buildInPortal(page);
+});
+
+test('from git, without Signals, Notifications or the scaffolder', async ({
+  page,
+}) => {
+  await createApp();
+  await guide.shell(String.raw`
+    sed -i -E '/@backstage\/plugin-(signals|notifications|scaffolder)/d' packages/{app,backend}/package.json
+    perl -0pi -e 's/backend\.add\(\s*import\(.\@backstage\/plugin-(signals|notifications|scaffolder)[^;]*;//g' packages/backend/src/index.ts
+    sed -i '/NotificationsSidebarItem/d' packages/app/src/modules/nav/Sidebar.tsx
+    git clone --quiet --bare "$SLIPWAY" ../slipway.git`);
+  const port = await freePort();
+  startJob(
+    `git daemon --listen=127.0.0.1 --port=${port} --export-all --base-path=${folder}`,
+  );
+  guide.env.SLIPWAY_GIT = `git://127.0.0.1:${port}/slipway.git`;
+  await followGuide(TARBALLS, TEMPLATES, LEGACY);
+  await buildInPortal(page);
+});

@@ -1,0 +1,2 @@
+extraKinds:
+  - { kind: DebianPackage, plural: debianpackages }

@@ -1,0 +1,1 @@
+export { debianPackageModule as default } from './module';
