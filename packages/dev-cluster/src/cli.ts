@@ -22,7 +22,7 @@ const USAGE = `Usage: scripts/cluster COMMAND [--name NAME]
   env                                print the shell exports of a running cluster
   images [IMAGE...]                  build and push images, and print their references
   wait                               return when the cluster has stopped
-  tools                               print the folder of kubectl and helm
+  tools                              print the folder of kubectl and helm
   down                               remove a cluster
   prepare                            fetch the tools and build the images; needs no cluster
 
