@@ -1,1 +1,4 @@
-module.exports = require('@backstage/cli/config/eslint-factory')(__dirname);
+module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
+  // A kind gets no client.
+  restrictedImportPatterns: ['@slipway/kube-runtime', '@slipway/*-backend'],
+});

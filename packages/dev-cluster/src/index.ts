@@ -12,3 +12,4 @@ export { testCluster, type TestCluster } from './testing/testCluster.ts';
 export { commitFiles } from './git/commitFiles.ts';
 export { serveGit } from './git/serveGit.ts';
 export { run } from './system/run.ts';
+export { freePort } from './system/freePort.ts';

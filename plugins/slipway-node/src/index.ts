@@ -39,3 +39,4 @@ export {
   withQemu,
   WORKSPACE,
 } from './steps/toolboxSteps';
+export { DEPLOY_STEP, KPACK_STEPS } from './steps/stepNames';

@@ -1,9 +1,8 @@
 import { expect, test, type Page } from '@playwright/test';
-import { kubectl, testCluster, waitFor } from '@slipway/dev-cluster';
+import { freePort, kubectl, testCluster, waitFor } from '@slipway/dev-cluster';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { expectRunToSucceed, startRun } from '../portal';
@@ -20,14 +19,6 @@ const [TARBALLS, GIT, TEMPLATES, LEGACY] = [
 let folder: string;
 let guide: Guide;
 let stops: Array<() => unknown>;
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as any;
-  await once(server.close(), 'close');
-  return port;
-}
 
 function startJob(command: string) {
   const child = spawn('bash', ['-c', `exec ${command} 2>&1`], {

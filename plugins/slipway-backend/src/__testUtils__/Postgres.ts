@@ -1,4 +1,4 @@
-import { waitFor } from '@slipway/dev-cluster';
+import { freePort, waitFor } from '@slipway/dev-cluster';
 import {
   execFileSync,
   spawn,
@@ -7,17 +7,8 @@ import {
 } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
 
 const NOBODY = 65534;
 

@@ -3,7 +3,7 @@ import {
   DEPLOY_RIGHTS,
   OPENSHIFT_RIGHTS,
   requiredRights,
-} from '../cluster/requiredRights';
+} from '../health/requiredRights';
 import { builtInKinds } from '../kinds/index';
 
 function grant(

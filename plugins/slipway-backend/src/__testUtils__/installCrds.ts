@@ -1,7 +1,7 @@
 import { kubectl, testCluster, waitForCrds } from '@slipway/dev-cluster';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 
 export const CRDS = resolve(__dirname, '../../../../deploy/chart/crds');
 

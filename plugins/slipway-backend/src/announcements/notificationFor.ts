@@ -7,7 +7,7 @@ import type {
   RunRecord,
   RunState,
 } from '@slipway/backstage-plugin-slipway-common';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import type { NamespaceConfig } from '../config/readConfig';
 import type { AnnouncerOptions } from './Announcer';
 

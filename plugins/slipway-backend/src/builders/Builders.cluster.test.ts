@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { KPACK_STEPS } from '@slipway/backstage-plugin-slipway-node';
 import {
   kubectl,
   testCluster,
@@ -11,7 +12,7 @@ import { GitServer } from '../__testUtils__/GitServer';
 import { build, secret } from '../__testUtils__/manifests';
 import { installStandInCrd } from '../__testUtils__/standInCrd';
 import { ENTITY, TestPortal } from '../__testUtils__/TestPortal';
-import { KPACK_STEPS, kpackBuildType } from '../kpack/resources';
+import { kpackBuildType } from '../executors/kpack/resources';
 
 const EXAMPLES = resolve(__dirname, '../../../../examples/builders');
 const { KPACK_MANIFESTS } = process.env;

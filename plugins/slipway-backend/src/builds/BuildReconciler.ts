@@ -13,7 +13,7 @@ import {
 } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import type { DataKind } from '../cluster/dataSummary';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import type { NodeSummary } from '../cluster/nodeFacts';
 import {
   buildKeyOf,

@@ -2,7 +2,7 @@ import {
   durationSchema,
   durationToMs,
 } from '@slipway/backstage-plugin-slipway-common';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import { buildKeyOf, refTo, type BuildObject } from '../cluster/resources';
 
 /** How often a built image is looked for, where the build has no `pollInterval`. */

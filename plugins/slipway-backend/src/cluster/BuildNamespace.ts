@@ -23,9 +23,12 @@ import type {
   SlipwayConfig,
 } from '../config/readConfig';
 import { DelegatedBuilds } from '../executors/DelegatedBuilds';
-import { kpackDelegate, type KpackBuild } from '../kpack/resources';
+import { kpackDelegate, type KpackBuild } from '../executors/kpack/resources';
 import type { Metrics } from '../metrics';
-import { openshiftDelegate, type OpenShiftBuild } from '../openshift/resources';
+import {
+  openshiftDelegate,
+  type OpenShiftBuild,
+} from '../executors/openshift/resources';
 import { WaitError } from '../planning/WaitError';
 import { isJobOf, JOB_NAME_LABEL, SCHEDULED } from '../schedules/scheduledJobs';
 import { SupportCaches, type SharedSupports } from '../supports/SupportCaches';

@@ -32,10 +32,10 @@ import {
   type SupportObject,
 } from '../supports/supportingKinds';
 import { BuildNamespace } from './BuildNamespace';
-import { checkHealth } from './checkHealth';
+import { checkHealth } from '../health/checkHealth';
 import type { Companion } from './Companion';
 import { summariseNode, type NodeSummary } from './nodeFacts';
-import { LEASE_NAME } from './requiredRights';
+import { LEASE_NAME } from '../health/requiredRights';
 import { slipwayType } from './resources';
 
 export interface ClusterOptions {

@@ -5,7 +5,7 @@ import {
 } from '@slipway/kube-runtime';
 import { Builders } from '../builders/Builders';
 import { BuildNamespace } from './BuildNamespace';
-import type { Right } from './requiredRights';
+import type { Right } from '../health/requiredRights';
 
 export interface CompanionContext {
   client: KubeClient;

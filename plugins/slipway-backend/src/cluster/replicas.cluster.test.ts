@@ -2,7 +2,7 @@ import {
   SlipwayClient,
   type LogPage,
 } from '@slipway/backstage-plugin-slipway-common';
-import { kubectl, waitFor } from '@slipway/dev-cluster';
+import { freePort, kubectl, waitFor } from '@slipway/dev-cluster';
 import { spawn, type ChildProcess } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,7 +10,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { IS_THOROUGH, OUTAGE_MS } from '../__testUtils__/depth';
 import { pipeline } from '../__testUtils__/manifests';
-import { freePort, Postgres } from '../__testUtils__/Postgres';
+import { Postgres } from '../__testUtils__/Postgres';
 import { TestPortal } from '../__testUtils__/TestPortal';
 
 const TOKEN = 'replica-test-token';

@@ -17,7 +17,7 @@ import {
   type ResourceType,
 } from '@slipway/kube-runtime';
 import { BuildNamespace } from '../cluster/BuildNamespace';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import {
   MAX_RETRY_MS,
   ownerOf,

@@ -3,7 +3,7 @@ import {
   type KubeClient,
   type ResourceType,
 } from '@slipway/kube-runtime';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import type { ServedObject } from './resources';
 import type { Tree } from './Source';
 

@@ -1,4 +1,4 @@
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import { slipwayManifest, type Converted, type Converter } from './Converter';
 import { listOf, treeOf } from './Source';
 

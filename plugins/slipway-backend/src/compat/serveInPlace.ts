@@ -1,6 +1,6 @@
 import type { Companion } from '../cluster/Companion';
 import { kubeKeyTypes, SERVE_RIGHTS } from './resources';
-import type { ServeConfig } from './serveConfig';
+import type { ServeConfig } from '../config/serveConfig';
 import { servedKairos, servedKmm, servedKubeKey } from './servedKinds';
 import { ServedReconciler } from './ServedReconciler';
 import { serveKorifi } from './serveKorifi';

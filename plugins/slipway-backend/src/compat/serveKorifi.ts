@@ -5,7 +5,7 @@ import type { CompanionContext } from '../cluster/Companion';
 import { now } from '../cluster/conditions';
 import { MAX_RETRY_MS } from '../cluster/resources';
 import { korifiType, type ServedObject } from './resources';
-import type { ServeConfig } from './serveConfig';
+import type { ServeConfig } from '../config/serveConfig';
 import { StatusWriter } from './StatusWriter';
 
 /** Keeps the status of the one BuilderInfo that Korifi's API reads. Others are other build systems'. */

@@ -10,7 +10,7 @@ import { convertKairos } from './convertKairos';
 import { convertKmm } from './convertKmm';
 import { jobFieldsOf } from './convertKubeKey';
 import { kairosType, kmmType } from './resources';
-import type { ServeConfig } from './serveConfig';
+import type { ServeConfig } from '../config/serveConfig';
 import type { ServedKind } from './ServedReconciler';
 
 function converted(convert: Converter): ServedKind['convert'] {

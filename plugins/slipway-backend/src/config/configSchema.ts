@@ -6,7 +6,7 @@ import {
   uniqueNames,
 } from '@slipway/backstage-plugin-slipway-common';
 import { z } from 'zod';
-import { serveSchema } from '../compat/serveConfig';
+import { serveSchema } from './serveConfig';
 
 const HOST = String.raw`(\[[0-9a-f:]+\]|[a-z0-9.-]+)(:\d+)?`;
 

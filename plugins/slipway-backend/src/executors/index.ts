@@ -1,7 +1,7 @@
 import type { PhasePlan } from '@slipway/backstage-plugin-slipway-node';
-import { deployExecutor } from '../deploy/deployExecutor';
-import { kpackExecutor } from '../kpack/kpackExecutor';
-import { openshiftExecutor } from '../openshift/openshiftExecutor';
+import { deployExecutor } from './deploy/deployExecutor';
+import { kpackExecutor } from './kpack/kpackExecutor';
+import { openshiftExecutor } from './openshift/openshiftExecutor';
 import type { ChildRef, Executor } from './Executor';
 import { jobExecutor } from './jobExecutor';
 import { podExecutor } from './podExecutor';

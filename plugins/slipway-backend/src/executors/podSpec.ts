@@ -10,7 +10,7 @@ import type {
 } from '@slipway/backstage-plugin-slipway-node';
 import type { Container, PodSpec, Volume } from '@slipway/kube-runtime';
 import type { DataKind } from '../cluster/dataSummary';
-import { nameFor } from '../cluster/names';
+import { nameFor } from '../names';
 import type { Policy } from '../planning/checkPlan';
 import { isKeySource } from '../planning/references';
 import { reportBytes } from './stepReports';

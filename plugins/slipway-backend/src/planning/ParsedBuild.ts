@@ -18,7 +18,7 @@ import {
   type TargetsContext,
 } from '@slipway/backstage-plugin-slipway-node';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import type { BuildKey } from '../cluster/resources';
 import type { FindSupport } from '../supports/SupportCaches';
 import { checkPlan, checkSpec } from './checkPlan';

@@ -5,8 +5,9 @@ import {
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import type { BuildRunObject } from '../cluster/resources';
 import { WaitError } from '../planning/WaitError';
+import { isSameTarget } from '../targets';
 import { ClusterSlots, type Contender } from './ClusterSlots';
-import { byAge, isSameTarget, stateOf, targetOf } from './runFacts';
+import { byAge, stateOf, targetOf } from './runFacts';
 
 const NO_SLOT = 'WaitingForSlot';
 const EARLIER_RUN = 'WaitingForEarlierRun';

@@ -9,7 +9,7 @@ import {
   type KubeObject,
 } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import {
   buildRunType,
   MAX_RETRY_MS,

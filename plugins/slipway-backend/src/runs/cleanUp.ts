@@ -4,7 +4,8 @@ import { dataType, type BuildNamespace } from '../cluster/BuildNamespace';
 import type { BuildObject, BuildRunObject } from '../cluster/resources';
 import { endOfJob } from '../executors/jobExecutor';
 import { hasPodEnded } from '../executors/podFacts';
-import { byAge, isSameTarget, stateOf, targetOf } from './runFacts';
+import { isSameTarget } from '../targets';
+import { byAge, stateOf, targetOf } from './runFacts';
 
 function ignoreNotFound(error: unknown): void {
   if (!isNotFound(error)) throw error;

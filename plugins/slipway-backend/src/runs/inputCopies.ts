@@ -5,7 +5,7 @@ import {
   type DataKind,
   type DataObject,
 } from '../cluster/dataSummary';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import type { BuildRunObject } from '../cluster/resources';
 import { createOrGet } from '../executors/children';
 import {

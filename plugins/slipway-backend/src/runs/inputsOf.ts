@@ -1,5 +1,5 @@
 import type { BuildRunStatus } from '@slipway/backstage-plugin-slipway-common';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 
 const MAX_ENTRIES = 300;
 const MAX_VALUE_LENGTH = 120;

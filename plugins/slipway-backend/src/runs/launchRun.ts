@@ -6,7 +6,7 @@ import {
 } from '@slipway/backstage-plugin-slipway-common';
 import type { KubeObject } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import { labelFor, nameFor } from '../cluster/names';
+import { labelFor, nameFor } from '../names';
 import {
   buildRunType,
   ownedBy,

@@ -6,8 +6,9 @@ import { sleep } from '@slipway/kube-runtime';
 import { BuildNamespace } from '../cluster/BuildNamespace';
 import { buildRunType, type BuildRunObject } from '../cluster/resources';
 import type { Stores } from '../store/openStores';
+import { withoutRevision } from '../targets';
 import { isSaved } from './isSaved';
-import { byAge, stateOf, targetOf, withoutRevision } from './runFacts';
+import { byAge, stateOf, targetOf } from './runFacts';
 
 function ago(duration: string): string {
   return new Date(Date.now() - durationToMs(duration)).toISOString();

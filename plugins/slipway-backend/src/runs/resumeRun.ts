@@ -9,14 +9,15 @@ import {
   type PersistentVolumeClaim,
 } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import {
   buildRunType,
   ownedBy,
   type BuildObject,
   type BuildRunObject,
 } from '../cluster/resources';
-import { isSameTarget, runsOf, targetOf } from './runFacts';
+import { isSameTarget } from '../targets';
+import { runsOf, targetOf } from './runFacts';
 
 export const CANNOT_RESUME = 'CannotResume';
 

@@ -7,7 +7,7 @@ import {
 } from '@slipway/backstage-plugin-slipway-common';
 import type { ObjectMeta } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import { hashOf, labelFor, nameFor } from '../cluster/names';
+import { labelFor, nameFor } from '../names';
 import {
   buildRunType,
   ownedBy,
@@ -24,18 +24,6 @@ export function targetOf(run: BuildRunObject): RunTarget {
   return run.status?.target ?? run.spec.target ?? {};
 }
 
-/** A run may choose a revision, and is still a run of the same target. */
-export function withoutRevision({
-  revision: _,
-  ...target
-}: RunTarget): RunTarget {
-  return target;
-}
-
-export function isSameTarget(a: RunTarget, b: RunTarget): boolean {
-  return hashOf(withoutRevision(a)) === hashOf(withoutRevision(b));
-}
-
 /** Not set for a hand-made run that has yet to start. */
 export function buildUidOf(run: BuildRunObject): string | undefined {
   const owner = run.metadata.ownerReferences?.find(
@@ -45,14 +33,18 @@ export function buildUidOf(run: BuildRunObject): string | undefined {
   return run.status?.build?.uid ?? owner?.uid;
 }
 
+function compare(a: string, b: string): number {
+  return a === b ? 0 : 2 * Number(a > b) - 1;
+}
+
 /** Oldest first. A run without a number has only just been created. */
 export function byAge(a: BuildRunObject, b: BuildRunObject): number {
   const numberOf = (run: BuildRunObject): number =>
     run.status?.number ?? Number.MAX_SAFE_INTEGER;
   return (
-    a.metadata.creationTimestamp.localeCompare(b.metadata.creationTimestamp) ||
+    compare(a.metadata.creationTimestamp, b.metadata.creationTimestamp) ||
     numberOf(a) - numberOf(b) ||
-    a.metadata.uid.localeCompare(b.metadata.uid)
+    compare(a.metadata.uid, b.metadata.uid)
   );
 }
 

@@ -18,7 +18,7 @@ import {
 } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import { now } from '../cluster/conditions';
-import { labelFor, nameFor } from '../cluster/names';
+import { labelFor, nameFor } from '../names';
 import { ownedBy, type BuildRunObject } from '../cluster/resources';
 import { executorFor } from '../executors';
 import { checkPod } from '../executors/checkPod';
@@ -32,7 +32,8 @@ import {
   variablesOf,
 } from '../planning/ParsedBuild';
 import { referencesOf, resolveReferences } from '../planning/references';
-import { childMetadata, childName, withoutRevision } from './runFacts';
+import { withoutRevision } from '../targets';
+import { childMetadata, childName } from './runFacts';
 
 function requireOwned(
   run: BuildRunObject,

@@ -1,7 +1,8 @@
 import { ATTEMPT_ANNOTATION } from '../builds/targetStatus';
 import { BuildNamespace } from '../cluster/BuildNamespace';
 import type { BuildRunObject } from '../cluster/resources';
-import { buildUidOf, isSameTarget, stateOf, targetOf } from './runFacts';
+import { isSameTarget } from '../targets';
+import { buildUidOf, stateOf, targetOf } from './runFacts';
 
 /** Counts a target's automatic runs. Zero for any other. */
 function attemptOf({ metadata }: BuildRunObject): number {

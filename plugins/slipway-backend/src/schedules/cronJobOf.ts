@@ -17,7 +17,7 @@ import {
 } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import type { DataKind } from '../cluster/dataSummary';
-import { labelFor, nameFor } from '../cluster/names';
+import { labelFor, nameFor } from '../names';
 import { checkPod } from '../executors/checkPod';
 import { containersOf } from '../executors/podFacts';
 import { podSpecOf } from '../executors/podSpec';

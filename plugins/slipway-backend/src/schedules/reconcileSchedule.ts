@@ -5,7 +5,7 @@ import {
 } from '@slipway/backstage-plugin-slipway-node';
 import { resourceTypes, type CronJob } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import { ownedBy, refTo } from '../cluster/resources';
 import { explainRefusal } from '../executors/explainRefusal';
 import { ParsedBuild } from '../planning/ParsedBuild';

@@ -12,7 +12,7 @@ import {
   type Target,
 } from '@slipway/backstage-plugin-slipway-node';
 import { randomUUID } from 'node:crypto';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 import { ParsedBuild } from '../planning/ParsedBuild';
 import { referencesOf, resolveReferences } from '../planning/references';
 import { isWaitError } from '../planning/WaitError';

@@ -7,8 +7,8 @@ import {
   type Trigger,
 } from '@slipway/backstage-plugin-slipway-common';
 import type { Knex } from 'knex';
-import { hashOf } from '../cluster/names';
-import { withoutRevision } from '../runs/runFacts';
+import { hashOf } from '../names';
+import { withoutRevision } from '../targets';
 
 /** A run as the cluster shows it. Only Slipway's own record says who started it. */
 export type ObservedRun = Omit<StoredRun, 'trigger'>;

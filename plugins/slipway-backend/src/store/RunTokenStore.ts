@@ -4,7 +4,7 @@ import type {
 } from '@slipway/backstage-plugin-slipway-common';
 import type { Knex } from 'knex';
 import { randomBytes } from 'node:crypto';
-import { hashOf } from '../cluster/names';
+import { hashOf } from '../names';
 
 export interface RunGrant {
   runId: string;

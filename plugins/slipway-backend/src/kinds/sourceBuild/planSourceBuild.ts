@@ -7,9 +7,11 @@ import {
   BuildError,
   cacheOf,
   cloneStep,
+  DEPLOY_STEP,
   dockerConfigMount,
   dockerfileStep,
   expandVariables,
+  KPACK_STEPS,
   parseImageReference,
   pullSecretMounts,
   registryEnv,
@@ -22,8 +24,6 @@ import {
   type RunPlan,
 } from '@slipway/backstage-plugin-slipway-node';
 import { posix } from 'node:path';
-import { DEPLOY_STEP } from '../../deploy/deployExecutor';
-import { KPACK_STEPS } from '../../kpack/resources';
 import { userStep } from '../userSteps';
 
 /** One sub-project at one commit. */

@@ -4,11 +4,11 @@ import {
   testCluster,
   waitFor,
 } from '@slipway/dev-cluster';
-import { dockerfile, modulesIn } from '../__testUtils__/kernelModules';
-import { configMap, secret } from '../__testUtils__/manifests';
-import { installStandInCrd } from '../__testUtils__/standInCrd';
-import { TestPortal } from '../__testUtils__/TestPortal';
-import { pushImage, retag } from '../__testUtils__/testRegistry';
+import { dockerfile, modulesIn } from '../../__testUtils__/kernelModules';
+import { configMap, secret } from '../../__testUtils__/manifests';
+import { installStandInCrd } from '../../__testUtils__/standInCrd';
+import { TestPortal } from '../../__testUtils__/TestPortal';
+import { pushImage, retag } from '../../__testUtils__/testRegistry';
 import { imageStreamType, openshiftBuildType } from './resources';
 
 // OpenShift cannot run here: these tests write what its build controller would.

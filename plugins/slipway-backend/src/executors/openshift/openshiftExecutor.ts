@@ -3,15 +3,11 @@ import {
   FINGERPRINT_LABEL,
 } from '@slipway/backstage-plugin-slipway-node';
 import { isUnknownType } from '@slipway/kube-runtime';
-import type { BuildNamespace } from '../cluster/BuildNamespace';
-import { createOrGet, findChild } from '../executors/children';
-import type {
-  ChildRequest,
-  Executor,
-  Observation,
-} from '../executors/Executor';
-import { copyOf, resourcesOf, type PodContext } from '../executors/podSpec';
-import { policyDenied } from '../planning/policyDenied';
+import type { BuildNamespace } from '../../cluster/BuildNamespace';
+import { createOrGet, findChild } from '../children';
+import type { ChildRequest, Executor, Observation } from '../Executor';
+import { copyOf, resourcesOf, type PodContext } from '../podSpec';
+import { policyDenied } from '../../planning/policyDenied';
 import { withDriverToolkit } from './driverToolkit';
 import {
   hasBuildEnded,

@@ -7,7 +7,7 @@ import {
   storageClassRight,
   userRights,
   type Right,
-} from '../cluster/requiredRights';
+} from '../health/requiredRights';
 import { SERVE_RIGHTS } from '../compat/resources';
 import { supportingKinds } from '../supports/supportingKinds';
 import { renderReference } from './renderReference';

@@ -1,20 +1,17 @@
 import { RUN_ID_LABEL } from '@slipway/backstage-plugin-slipway-common';
-import { BuildError } from '@slipway/backstage-plugin-slipway-node';
+import {
+  BuildError,
+  DEPLOY_STEP,
+} from '@slipway/backstage-plugin-slipway-node';
 import {
   resourceTypes,
   type Container,
   type Deployment,
 } from '@slipway/kube-runtime';
-import {
-  PhaseSkipped,
-  type Executor,
-  type Observation,
-} from '../executors/Executor';
-import { containersOf } from '../executors/podFacts';
-import { WaitError } from '../planning/WaitError';
+import { PhaseSkipped, type Executor, type Observation } from '../Executor';
+import { containersOf } from '../podFacts';
+import { WaitError } from '../../planning/WaitError';
 import { annotationFor, isOlder, recordOf } from './deployRecord';
-
-export const DEPLOY_STEP = 'rollout';
 
 // Deployments are not watched, so that only namespaces that deploy need a right to them.
 const POLL_MS = 1000;

@@ -1,5 +1,5 @@
 import type { KubeObject, ResourceType } from '@slipway/kube-runtime';
-import type { Delegate } from '../executors/DelegatedBuilds';
+import type { Delegate } from '../DelegatedBuilds';
 
 export const openshiftBuildType: ResourceType = {
   group: 'build.openshift.io',

@@ -1,12 +1,8 @@
 import { isUnknownType, type Pod } from '@slipway/kube-runtime';
-import { createOrGet, findChild } from '../executors/children';
-import type {
-  ChildRequest,
-  Executor,
-  Observation,
-} from '../executors/Executor';
-import { observePod } from '../executors/podExecutor';
-import { WaitError } from '../planning/WaitError';
+import { createOrGet, findChild } from '../children';
+import type { ChildRequest, Executor, Observation } from '../Executor';
+import { observePod } from '../podExecutor';
+import { WaitError } from '../../planning/WaitError';
 import { endOfBuild, kpackBuildType, type KpackBuild } from './resources';
 
 function specOf({ context: { phase }, pod }: ChildRequest): KpackBuild['spec'] {

@@ -5,7 +5,7 @@ import {
 } from '@slipway/backstage-plugin-slipway-common';
 import type { KubeClient } from '@slipway/kube-runtime';
 import { builderInfoType } from '../builders/resources';
-import { DRIVER_TOOLKIT } from '../openshift/resources';
+import { DRIVER_TOOLKIT } from '../executors/openshift/resources';
 import { supportingKinds } from '../supports/supportingKinds';
 import { checkStorage } from './checkStorage';
 import { findMissingRights } from './findMissingRights';
@@ -16,7 +16,7 @@ import {
   storageClassRight,
   type Right,
 } from './requiredRights';
-import { buildRunType } from './resources';
+import { buildRunType } from '../cluster/resources';
 
 const TIMEOUT_MS = 10_000;
 const SCOPES_AT_ONCE = 8;

@@ -1,5 +1,5 @@
 import type { KubeObject, ResourceType } from '@slipway/kube-runtime';
-import type { Delegate } from '../executors/DelegatedBuilds';
+import type { Delegate } from '../DelegatedBuilds';
 
 export const kpackBuildType: ResourceType = {
   group: 'kpack.io',
@@ -8,17 +8,6 @@ export const kpackBuildType: ResourceType = {
   plural: 'builds',
   namespaced: true,
 };
-
-/** The containers of kpack's pod, in order. */
-export const KPACK_STEPS = [
-  'prepare',
-  'analyze',
-  'detect',
-  'restore',
-  'build',
-  'export',
-  'completion',
-];
 
 export interface KpackBuild extends KubeObject {
   spec: { tags: string[]; [field: string]: unknown };

@@ -1,16 +1,16 @@
 import { API_GROUP } from '@slipway/backstage-plugin-slipway-common';
 import { builderInfoType, clusterBuilderType } from '../builders/resources';
-import { kpackBuildType } from '../kpack/resources';
+import { kpackBuildType } from '../executors/kpack/resources';
 import {
   DRIVER_TOOLKIT,
   imageStreamType,
   openshiftBuildType,
-} from '../openshift/resources';
+} from '../executors/openshift/resources';
 import {
   buildTemplateKind,
   supportingKinds,
 } from '../supports/supportingKinds';
-import { buildRunType } from './resources';
+import { buildRunType } from '../cluster/resources';
 
 /** The Lease in the system namespace that chooses a cluster's leader. */
 export const LEASE_NAME = 'slipway';

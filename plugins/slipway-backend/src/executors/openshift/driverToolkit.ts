@@ -3,7 +3,7 @@ import {
   isBuildError,
 } from '@slipway/backstage-plugin-slipway-node';
 import { isUnknownType } from '@slipway/kube-runtime';
-import type { BuildNamespace } from '../cluster/BuildNamespace';
+import type { BuildNamespace } from '../../cluster/BuildNamespace';
 import { DRIVER_TOOLKIT, imageStreamType, type ImageStream } from './resources';
 
 const VARIABLE = 'DTK_AUTO';

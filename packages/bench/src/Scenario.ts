@@ -1,0 +1,31 @@
+import { testCluster } from '@slipway/dev-cluster';
+import type { Backend } from './Backend';
+import type { BenchNamespace } from './BenchNamespace';
+import type { Figure } from './figures.ts';
+
+export interface Bench {
+  backend: Backend;
+  namespace: BenchNamespace;
+}
+
+export type Scenario = (bench: Bench) => Promise<Figure[]>;
+
+/** The same steps that do nothing, as a Pipeline's spec and as a pod's. */
+export function noOpSpecs(
+  count: number,
+  nodeSelector?: object,
+): { pipeline: object; pod: object } {
+  const steps = Array.from({ length: count }, (_, index) => ({
+    name: `step-${index}`,
+    image: testCluster().images.busybox,
+    command: ['true'],
+  }));
+  return {
+    pipeline: { steps, nodeSelector },
+    pod: {
+      initContainers: steps.slice(0, -1),
+      containers: steps.slice(-1),
+      nodeSelector,
+    },
+  };
+}

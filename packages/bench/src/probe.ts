@@ -1,0 +1,56 @@
+// Loaded into the backend's process, to answer the benchmark's questions from inside.
+import { metrics } from '@opentelemetry/api';
+import {
+  MeterProvider,
+  MetricReader,
+  type Histogram,
+} from '@opentelemetry/sdk-metrics';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+
+class Reader extends MetricReader {
+  protected async onForceFlush(): Promise<void> {}
+  protected async onShutdown(): Promise<void> {}
+}
+
+const reader = new Reader();
+metrics.setGlobalMeterProvider(new MeterProvider({ readers: [reader] }));
+const delay = monitorEventLoopDelay({ resolution: 5 });
+delay.enable();
+
+const answers = {
+  /** In milliseconds, since the last time it was asked. */
+  loopDelayP99(): number {
+    const p99 = delay.percentile(99) / 1e6;
+    delay.reset();
+    return p99;
+  },
+  heapMegabytes(): number {
+    gc!();
+    gc!();
+    return process.memoryUsage().heapUsed / 1e6;
+  },
+  async buildReconciles(): Promise<number> {
+    const { resourceMetrics } = await reader.collect();
+    return resourceMetrics.scopeMetrics
+      .flatMap(scope => scope.metrics)
+      .filter(
+        ({ descriptor }) => descriptor.name === 'slipway.reconcile.duration',
+      )
+      .flatMap(
+        ({ dataPoints }) =>
+          dataPoints as Array<{
+            attributes: { reconciler?: string };
+            value: Histogram;
+          }>,
+      )
+      .filter(({ attributes }) => attributes.reconciler === 'builds')
+      .reduce((sum, { value }) => sum + value.count, 0);
+  },
+};
+
+export type Question = keyof typeof answers;
+
+process.on('message', async (question: Question) =>
+  process.send!(await answers[question]()),
+);
+process.on('disconnect', () => process.kill(process.pid));

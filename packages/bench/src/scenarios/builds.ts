@@ -1,0 +1,163 @@
+import { commitFiles, serveGit, testCluster } from '@slipway/dev-cluster';
+import { resourceTypes } from '@slipway/kube-runtime';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseAllDocuments } from 'yaml';
+import { NAMESPACE, slipwayType } from '../BenchNamespace.ts';
+import { atMost, inTurn, median, rounded, type Figure } from '../figures.ts';
+import type { Bench, Scenario } from '../Scenario.ts';
+
+const ROUNDS = 3;
+
+const BARE_ISO = `
+skopeo --insecure-policy copy --src-tls-verify=false "docker://$IMAGE" oci:source:image
+umoci --log=error raw unpack --image source:image rootfs
+mkdir -p iso/live iso/boot/grub
+mksquashfs rootfs iso/live/filesystem.squashfs -comp zstd -Xcompression-level 3 -no-progress -quiet
+cp rootfs/boot/vmlinuz-* rootfs/boot/initrd.img-* iso/boot/
+grub-mkrescue --output=bare.iso iso -iso-level 3`;
+
+function ratioOf(
+  measure: string,
+  limit: number,
+  pairs: number[][],
+  other: string,
+): Figure {
+  const seconds = (side: number): string =>
+    rounded(median(pairs.map(pair => pair[side])) / 1000);
+  return atMost(
+    measure,
+    median(pairs.map(([own, against]) => own / against)),
+    limit,
+    '×',
+    `${seconds(0)} s; ${other} ${seconds(1)} s`,
+  );
+}
+
+/** `edit` writes the source with that number in one of its lines. */
+async function rebuildAndCold(
+  { namespace }: Bench,
+  kind: string,
+  specOf: (round: number) => object,
+  edit: (number: number) => unknown,
+): Promise<number[][]> {
+  return inTurn(ROUNDS, async round => {
+    await edit(2 * round);
+    const build = await namespace.createBuild(kind, {
+      cache: { size: '5Gi' },
+      ...specOf(round),
+    });
+    const cold = await namespace.timePhase(build, 'build');
+    await edit(2 * round + 1);
+    const rebuild = await namespace.timePhase(build, 'build');
+    await namespace.client.delete(slipwayType(kind), {
+      namespace: NAMESPACE,
+      name: build.name,
+    });
+    return [rebuild, cold];
+  });
+}
+
+export const moduleCache: Scenario = async bench => {
+  const {
+    registry,
+    kernels: [version],
+    images,
+  } = testCluster();
+  const example = readFileSync(
+    'examples/hello-driver/hello-driver.yaml',
+    'utf8',
+  ).replaceAll('registry.example.com/slipway/kernel-build', images.kernelBuild);
+  const { data } = parseAllDocuments(
+    example.replaceAll('registry.example.com', registry),
+  )[0].toJS();
+  const metadata = { namespace: NAMESPACE, name: 'hello-driver' };
+  await bench.namespace.client.create(resourceTypes.configMap, { metadata });
+  const pairs = await rebuildAndCold(
+    bench,
+    'KernelModule',
+    round => ({
+      moduleName: 'hello',
+      kernels: [{ version }],
+      kernelMappings: [
+        {
+          literal: version,
+          containerImage: `${registry}/bench/hello:${round}`,
+          build: { dockerfileConfigMap: { name: metadata.name } },
+        },
+      ],
+    }),
+    number =>
+      bench.namespace.client.patch(resourceTypes.configMap, metadata, {
+        data: {
+          ...data,
+          'hello.c': data['hello.c'].replace('loaded', `loaded ${number}`),
+        },
+      }),
+  );
+  return [
+    ratioOf(
+      'A kernel module rebuilt after a one-line change',
+      0.35,
+      pairs,
+      'cold',
+    ),
+  ];
+};
+
+export const sourceCache: Scenario = async bench => {
+  const { registry, kernels, images, hostAddress: host } = testCluster();
+  const root = join(bench.backend.folder, 'git');
+  const server = await serveGit({ root, host, port: 8418 });
+  // One stage, so that the large base image is part of what is pushed.
+  const Dockerfile = `FROM ${images.kernelBuild}:${kernels[0]}\nCOPY answer.c /src/\nRUN gcc -shared -nostdlib -o /answer.so /src/answer.c\n`;
+  const pairs = await rebuildAndCold(
+    bench,
+    'SourceBuild',
+    round => ({
+      git: { repo: `http://${host}:8418/answer.git` },
+      subProjects: [
+        { name: 'answer', image: `${registry}/bench/answer-${round}` },
+      ],
+    }),
+    number =>
+      commitFiles(join(root, 'answer'), {
+        Dockerfile,
+        'answer.c': `int answer(void) { return ${number}; }\n`,
+      }),
+  ).finally(() => server.close());
+  return [
+    ratioOf(
+      'A source image rebuilt after a one-line change',
+      0.35,
+      pairs,
+      'cold',
+    ),
+  ];
+};
+
+export const iso: Scenario = async ({ namespace }) => {
+  const { toolbox, debianLive } = testCluster().images;
+  const pod = {
+    containers: [
+      {
+        name: 'iso',
+        image: toolbox,
+        command: ['sh', '-ec', BARE_ISO],
+        env: [{ name: 'IMAGE', value: debianLive }],
+        workingDir: '/work',
+        volumeMounts: [{ name: 'work', mountPath: '/work' }],
+      },
+    ],
+    volumes: [{ name: 'work', emptyDir: {} }],
+  };
+  const build = await namespace.createBuild('OSArtifact', {
+    imageName: debianLive,
+    iso: true,
+  });
+  const pairs = await inTurn(ROUNDS, async () => [
+    await namespace.timePhase(build, 'build'),
+    await (await namespace.createPod(pod)).toEnd,
+  ]);
+  return [ratioOf("An ISO's build phase", 1.15, pairs, 'a bare pod')];
+};

@@ -1,0 +1,95 @@
+import type { RunsQuery } from '@slipway/backstage-plugin-slipway-common';
+import { waitFor } from '@slipway/dev-cluster';
+import { knex, type Knex } from 'knex';
+import { join } from 'node:path';
+import { atMost, inTurn, median, rounded } from '../figures.ts';
+import type { Scenario } from '../Scenario.ts';
+
+const ENTITY = 'component:default/fleet-ops';
+
+/** Adds copies of a run and its log, older than all others, until there are that many. */
+async function fillWith(db: Knex, runId: string, total: number): Promise<void> {
+  const [{ count }] = await db('runs').count({ count: '*' });
+  const numbers =
+    'with recursive copy(n) as (select :first union all select n + 1 from copy where n < :total)';
+  const values = { first: Number(count) + 1, total, runId, entity: ENTITY };
+  await db.raw(
+    `${numbers}
+    insert into runs (id, cluster, namespace, entity_ref, build_kind, build_name, target, state, created_at, record, logs_saved)
+    select 'copy-' || n, cluster, namespace, iif(n % 10, null, :entity), build_kind, 'copy-' || (n % 20), target, state,
+      strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '-1 day', -n || ' seconds'), json_set(record, '$.id', 'copy-' || n), true
+    from runs, copy where id = :runId`,
+    values,
+  );
+  await db.raw(
+    `${numbers}
+    insert into log_chunks (run_id, phase, step, first_line, line_count, size, is_last, position, lines)
+    select 'copy-' || n, phase, step, first_line, line_count, size, is_last, position, lines
+    from log_chunks, copy where run_id = :runId`,
+    values,
+  );
+}
+
+export const pages: Scenario = async ({ namespace, backend }) => {
+  const build = await namespace.createBuild('Pipeline', {
+    steps: [{ name: 'print', script: 'seq 20' }],
+  });
+  const { uid: runId } = await namespace.createRun(build);
+  const api = await backend.api();
+  const log = { runId, phase: 'run', step: 'print' };
+  await waitFor('the log', async () => (await api.readLog(log)).complete);
+
+  const list = (query: RunsQuery) => () =>
+    api.listRuns({ limit: 25, ...query });
+  const requests = {
+    'all runs': list({}),
+    'a later page': list({
+      cursor: (await api.listRuns({ limit: 1 })).nextCursor,
+    }),
+    "an entity's": list({ entityRef: ENTITY }),
+    "a build's": list({ buildKind: 'Pipeline', buildName: build.name }),
+    "a kind's, of which there are none": list({ buildKind: 'None' }),
+    'the active ones': list({ state: ['Queued', 'Running'] }),
+    "an entity's active ones": list({
+      entityRef: ENTITY,
+      state: ['Queued', 'Running'],
+    }),
+    'the successful ones': list({ state: ['Succeeded'] }),
+    "the caller's": list({ mine: true }),
+    'a log': () => api.readLog(log),
+  };
+  const db = knex({
+    client: 'better-sqlite3',
+    connection: { filename: join(backend.folder, 'slipway.sqlite') },
+    useNullAsDefault: true,
+  });
+  const timesAt = async (total: number): Promise<number[]> => {
+    await fillWith(db, runId, total);
+    return inTurn(Object.keys(requests).length, async index =>
+      median(
+        (
+          await inTurn(60, async () => {
+            const startedAt = performance.now();
+            await Object.values(requests)[index]();
+            return performance.now() - startedAt;
+          })
+        ).slice(20),
+      ),
+    );
+  };
+  const [few, many] = [await timesAt(10_000), await timesAt(100_000)];
+  await db.destroy();
+  console.error('PAGES', Object.keys(requests), few, many);
+
+  const ratios = many.map((time, index) => time / few[index]);
+  const worst = ratios.indexOf(Math.max(...ratios));
+  return [
+    atMost(
+      'A page at 100,000 stored runs against 10,000, the worst of ten kinds',
+      ratios[worst],
+      2,
+      '×',
+      `${Object.keys(requests)[worst]}; the slowest takes ${rounded(Math.max(...many))} ms`,
+    ),
+  ];
+};

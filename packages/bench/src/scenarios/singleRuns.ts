@@ -1,0 +1,72 @@
+import { setTimeout } from 'node:timers/promises';
+import { STAND_IN, type Timing } from '../BenchNamespace.ts';
+import { atMost, inTurn, median, rounded } from '../figures.ts';
+import { noOpSpecs, type Bench, type Scenario } from '../Scenario.ts';
+
+const WARM_UP = 50;
+
+/** The medians of runs and bare pods, which take turns. */
+async function compare(
+  { namespace }: Bench,
+  specs: { pipeline: object; pod: object },
+  until: 'toPod' | 'toEnd',
+  count: number,
+  warmUp: number,
+): Promise<[run: number, pod: number]> {
+  const build = await namespace.createBuild('Pipeline', specs.pipeline);
+  const time = async (created: Promise<Timing>): Promise<number> => {
+    const timing = await created;
+    await timing.toEnd;
+    // The kubelet looks at its containers once a second, and must not always be caught at the same point.
+    await setTimeout(until === 'toEnd' ? Math.random() * 1000 : 50);
+    return timing[until];
+  };
+  const pairs = await inTurn(warmUp + count, async () => [
+    await time(namespace.createRun(build)),
+    await time(namespace.createPod(specs.pod)),
+  ]);
+  const counted = pairs.slice(warmUp);
+  return [
+    median(counted.map(([run]) => run)),
+    median(counted.map(([, pod]) => pod)),
+  ];
+}
+
+export const start: Scenario = async bench => {
+  const [run, pod] = await compare(
+    bench,
+    noOpSpecs(1, STAND_IN),
+    'toPod',
+    100,
+    WARM_UP,
+  );
+  return [
+    atMost(
+      'BuildRun created → pod exists',
+      run,
+      2.5 * pod + 10,
+      'ms',
+      `${rounded(run / pod)} × a bare pod's ${rounded(pod)} ms`,
+    ),
+  ];
+};
+
+export const steps: Scenario = async bench => {
+  const [one, onePod] = await compare(bench, noOpSpecs(1), 'toEnd', 21, 1);
+  const [five, fivePod] = await compare(bench, noOpSpecs(5), 'toEnd', 5, 0);
+  const detail = (run: number, pod: number): string =>
+    `${rounded(run / 1000)} s; a bare pod ${rounded(pod / 1000)} s`;
+  return [
+    atMost(
+      'One no-op step, created → succeeded',
+      one / onePod,
+      1.1,
+      '×',
+      detail(one, onePod),
+    ),
+    {
+      measure: 'Five no-op steps',
+      result: `${rounded(five / fivePod)} × (${detail(five, fivePod)})`,
+    },
+  ];
+};

@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# What the demo and the benchmark share.
+
+demo_tool() { node --no-warnings "$ROOT/packages/dev-cluster/src/demo/$1.ts" "${@:2}"; }
+
+# The backend tells the frontend its settings when it serves it, so the build's port does not matter.
+build_frontend() {
+  say "Building the portal's frontend"
+  quietly yarn workspace app build
+}
+
+prepare_portal() (
+  cd "$ROOT"
+  exec 8<"$ROOT/package.json"
+  lock <&8
+  install_packages
+  unless_current packages/app/dist/.slipway-built \
+    "$(content_hash yarn.lock app-config.yaml packages/app plugins/slipway{,-common})" build_frontend
+)
