@@ -19,6 +19,7 @@ export default defineConfig({
     { name: 'restart', testMatch: 'restart.spec.ts', dependencies: ['portal'] },
     { name: 'screenshots', testMatch: 'screenshots.spec.ts' },
     { name: 'install', testMatch: 'install.spec.ts' },
+    { name: 'existing', testMatch: 'existing.spec.ts' },
   ],
   forbidOnly: true,
   timeout: 600_000,

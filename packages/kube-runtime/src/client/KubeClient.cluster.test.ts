@@ -124,6 +124,35 @@ describe('KubeClient', () => {
     }
   });
 
+  it('asks an exec plugin once, and again when its token is refused', async () => {
+    const folder = mkdtempSync(join(tmpdir(), 'kubeconfig-'));
+    const config = JSON.parse(readFileSync(testCluster().kubeconfig, 'utf8'));
+    const script = `echo >>"$CALLS"; [ "$(wc -l <"$CALLS")" -gt 1 ] && token=$0 || token=revoked
+      printf '{"kind":"ExecCredential","status":{"token":"%s"}}' "$token"`;
+    const exec = {
+      apiVersion: 'client.authentication.k8s.io/v1beta1',
+      command: 'sh',
+      args: ['-c', script, config.users[0].user.token],
+      env: [{ name: 'CALLS', value: join(folder, 'calls') }],
+    };
+    writeFileSync(
+      join(folder, 'config'),
+      JSON.stringify({
+        ...config,
+        users: [{ ...config.users[0], user: { exec } }],
+      }),
+    );
+    const asking = createKubeClient({ kubeconfig: join(folder, 'config') });
+    try {
+      for (let request = 0; request < 3; request++)
+        await asking.list(pod, { namespace });
+      expect(readFileSync(join(folder, 'calls'), 'utf8')).toBe('\n\n');
+    } finally {
+      await asking.close();
+      rmSync(folder, { recursive: true });
+    }
+  });
+
   it('trusts the server only with its CA, given as PEM or in base64', async () => {
     const { clusters, users } = JSON.parse(
       readFileSync(testCluster().kubeconfig, 'utf8'),

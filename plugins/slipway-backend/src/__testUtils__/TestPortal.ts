@@ -23,37 +23,16 @@ import knex from 'knex';
 import { slipwayType } from '../cluster/resources';
 import { builtInKinds } from '../kinds/index';
 import { slipwayPlugin } from '../plugin';
-import { ApiProxy } from './ApiProxy';
+import { checkResponse } from './checkResponse';
 import { grantRights } from './grantRights';
 import { installCrds } from './installCrds';
+import type { PortalOptions } from './PortalOptions';
 
 export const OWNER = 'user:default/owner';
 export const VIEWER = 'user:default/viewer';
 export const ENTITY = 'component:default/app';
 export const OTHER_ENTITY = 'component:default/other';
 const PATIENT = { timeoutMs: 500_000 };
-
-interface Options {
-  rules?: object;
-  /** Further plain-HTTP registries, which the namespace may push to. */
-  registries?: string[];
-  features?: any[];
-  extensionPoints?: any[];
-  /** Added to each entity. */
-  entity?: object;
-  /** Stands between the backend and the API server. */
-  proxy?: ApiProxy;
-  /** Has the real catalog and a database for each plugin; `config` says what is in them. */
-  isWhole?: boolean;
-  /** Only makes the namespaces and rights. */
-  isExternal?: boolean;
-  /** Further keys of `slipway`, of its cluster, and of the whole config. */
-  settings?: object;
-  cluster?: { imageBuilder?: string; [key: string]: unknown };
-  furtherClusters?: object[];
-  furtherNamespaces?: object[];
-  config?: object;
-}
 
 /** The real plugin on the test cluster, in namespaces of its own and with only the chart's rights. */
 export class TestPortal {
@@ -68,17 +47,24 @@ export class TestPortal {
   private backend?: Awaited<ReturnType<typeof startTestBackend>>;
 
   /** Starts a portal before the file's tests, and removes it after them. */
-  static forSuite(options: () => Options | Promise<Options> = () => ({})) {
+  static forSuite(
+    options: () => PortalOptions | Promise<PortalOptions> = () => ({}),
+  ) {
     const portal = new TestPortal();
     jest.setTimeout(600_000);
     beforeAll(async () => portal.create(await options()), 120_000);
+    afterEach(() =>
+      expect(new Set(portal.undescribed.splice(0))).toEqual(new Set()),
+    );
     afterAll(() => portal.remove(), 60_000);
     return portal;
   }
 
-  private options: Options = {};
+  private options: PortalOptions = {};
+  /** Every answer is checked against the OpenAPI document. */
+  private readonly undescribed: string[] = [];
 
-  private async create(options: Options) {
+  private async create(options: PortalOptions) {
     this.options = options;
     this.namespace = await createNamespace('builds');
     const system = await createNamespace('system');
@@ -214,14 +200,17 @@ export class TestPortal {
     return `http://localhost:${this.backend!.server.port()}/api/slipway`;
   }
 
-  fetch(path: string, init: RequestInit = {}, user = OWNER) {
-    return fetch(new URL(path, `${this.baseUrl}/v1/`), {
+  async fetch(path: string, init: RequestInit = {}, user = OWNER) {
+    const response = await fetch(new URL(path, `${this.baseUrl}/v1/`), {
       ...init,
       headers: {
         authorization: mockCredentials.user.header(user),
         ...init.headers,
       },
     });
+    const difference = await checkResponse(init.method ?? 'GET', response);
+    if (difference) this.undescribed.push(difference);
+    return response;
   }
 
   as(user: string) {

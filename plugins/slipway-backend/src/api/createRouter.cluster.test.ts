@@ -417,6 +417,7 @@ it('GET /health names the leader, and a right that was taken away', async () => 
   const health = async () => (await portal.api.getHealth()).clusters[0];
   expect(await health()).toMatchObject({
     reachable: true,
+    storageClass: { name: 'local', exists: true },
     missingRights: [],
     leader: expect.any(String),
   });

@@ -17,7 +17,7 @@ import {
   jsonOf,
   listBuildsSchema,
   listRunsSchema,
-  placementSchema,
+  getPlacementSchema,
   readBody,
   readLogSchema,
   rerunSchema,
@@ -218,7 +218,7 @@ export function createRouter({
     res.json(
       await service.getPlacement(
         await originOf(req),
-        parseInput(placementSchema, req.query),
+        parseInput(getPlacementSchema, req.query),
       ),
     );
   });

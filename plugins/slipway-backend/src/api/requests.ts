@@ -60,7 +60,7 @@ export const rerunSchema = z.strictObject({
   fromFailedPhase: z.boolean().optional(),
 });
 
-export const placementSchema = z.object({
+export const getPlacementSchema = z.object({
   entityRef: page.entityRef,
   cluster: z.string().optional(),
   namespace: z.string().optional(),

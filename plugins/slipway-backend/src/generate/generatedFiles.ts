@@ -10,6 +10,7 @@ import {
 } from '../health/requiredRights';
 import { SERVE_RIGHTS } from '../compat/resources';
 import { supportingKinds } from '../supports/supportingKinds';
+import { openApiDocument } from './openApiDocument';
 import { renderReference } from './renderReference';
 import {
   BUILD_COLUMNS,
@@ -40,6 +41,7 @@ export function generatedFiles(kinds: BuildKind[]): Map<string, string> {
     ]),
     ['deploy/chart/templates/_rules.tpl', renderRules(kinds)],
     ['deploy/chart/templates/extra-crds.yaml', renderExtraCrds()],
+    ['docs/openapi.yaml', `# ${NOTICE}\n${toYaml(openApiDocument())}`],
     [
       'docs/reference.md',
       `<!-- ${NOTICE} -->\n\n${renderReference(builds, others)}`,

@@ -9,6 +9,7 @@ import {
 import type { Knex } from 'knex';
 import { hashOf } from '../names';
 import { withoutRevision } from '../targets';
+import { runQueries, type RunFilter } from './runQueries';
 
 /** A run as the cluster shows it. Only Slipway's own record says who started it. */
 export type ObservedRun = Omit<StoredRun, 'trigger'>;
@@ -21,17 +22,6 @@ export interface StoredRun extends RunRecord {
 export interface NamespaceRef {
   cluster: string;
   namespace: string;
-}
-
-export interface RunFilter {
-  entityRef?: string;
-  states?: RunState[];
-  buildKind?: string;
-  buildName?: string;
-  /** Only runs in one of these. */
-  namespaces?: NamespaceRef[];
-  /** Only runs that this caller started, or of those entities. */
-  mine?: { caller: string; entityRefs: string[] };
 }
 
 interface RunRow {
@@ -156,16 +146,29 @@ export class RunStore {
     filter: RunFilter,
     { limit, cursor }: { limit: number; cursor?: string },
   ): Promise<Page<RunRecord>> {
-    const query = this.matching(filter)
-      .orderBy('created_at', 'desc')
-      .orderBy('seq', 'desc')
-      .limit(limit + 1);
-    if (cursor) {
-      const [, createdAt, seq] = CURSOR.exec(cursor) ?? [];
-      if (!seq) throw new InputError('cursor: is not one that this list gave');
-      query.whereRaw('(created_at, seq) < (?, ?)', [createdAt, Number(seq)]);
-    }
-    const rows: RunRow[] = await query;
+    const [, createdAt, seq] = CURSOR.exec(cursor ?? '') ?? [];
+    if (cursor && !seq)
+      throw new InputError('cursor: is not one that this list gave');
+    const parts: RunRow[][] = await Promise.all(
+      runQueries(this.db, filter).map(query => {
+        if (cursor)
+          query.whereRaw('(created_at, seq) < (?, ?)', [
+            createdAt,
+            Number(seq),
+          ]);
+        return query
+          .orderBy('created_at', 'desc')
+          .orderBy('seq', 'desc')
+          .limit(limit + 1);
+      }),
+    );
+    const rows = [
+      ...new Map(parts.flat().map(row => [row.id, row])).values(),
+    ].sort(
+      (a, b) =>
+        Date.parse(b.created_at) - Date.parse(a.created_at) ||
+        Number(b.seq) - Number(a.seq),
+    );
     const last = rows.length > limit ? rows[limit - 1] : undefined;
     return {
       items: rows.slice(0, limit).map(toRecord),
@@ -221,33 +224,6 @@ export class RunStore {
   async areLogsSaved(id: string): Promise<boolean> {
     const row = await this.runs().where({ id }).first('logs_saved');
     return Boolean(row?.logs_saved);
-  }
-
-  private matching(filter: RunFilter): Knex.QueryBuilder {
-    const { entityRef, states, buildKind, buildName, namespaces, mine } =
-      filter;
-    const query = this.runs();
-    if (entityRef) {
-      query.where('entity_ref', entityRef.toLocaleLowerCase('en-US'));
-    }
-    if (states) query.whereIn('state', states);
-    if (buildKind) query.where('build_kind', buildKind);
-    if (buildName) query.where('build_name', buildName);
-    if (mine)
-      query.where(own =>
-        own
-          .where('started_by', mine.caller)
-          .orWhereIn('entity_ref', mine.entityRefs),
-      );
-    if (namespaces) {
-      query.where(anyOf => {
-        anyOf.whereRaw('1 = 0');
-        for (const { cluster, namespace } of namespaces) {
-          anyOf.orWhere({ cluster, namespace });
-        }
-      });
-    }
-    return query;
   }
 
   private runs(): Knex.QueryBuilder<RunRow, RunRow[]> {

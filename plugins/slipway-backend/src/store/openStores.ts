@@ -4,6 +4,7 @@ import {
 } from '@backstage/backend-plugin-api';
 import { HistoryPruner } from './HistoryPruner';
 import { LogStore } from './LogStore';
+import { isSqlite } from './runQueries';
 import { RunStore } from './RunStore';
 import { RunTokenStore } from './RunTokenStore';
 
@@ -16,7 +17,7 @@ export interface Stores {
 
 export async function openStores(database: DatabaseService): Promise<Stores> {
   const db = await database.getClient();
-  if (String(db.client.config.client).includes('sqlite')) {
+  if (isSqlite(db)) {
     // SQLite writes on the event loop, and by default waits for the disk each time.
     await db.raw('PRAGMA journal_mode = WAL');
     await db.raw('PRAGMA synchronous = NORMAL');

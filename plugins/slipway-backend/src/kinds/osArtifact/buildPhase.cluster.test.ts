@@ -38,6 +38,24 @@ async function built(name: string, spec: object, ...others: object[]) {
 }
 
 describe('sources', () => {
+  it('are unpacked as they arrive, with their bundles', async () => {
+    const run = await built('streamed', {
+      imageName: await image('streamed', PACKABLE),
+      bundles: [await image('over', { 'etc/over': 'laid over' })],
+      netboot: true,
+    });
+    expect((await portal.logOf(run.id, 'build/rootfs')).join()).not.toContain(
+      'pulling it whole',
+    );
+    writeFileSync(
+      join(folder, 'streamed'),
+      await portal.download(run.id, 'streamed.squashfs'),
+    );
+    expect(shell('unsquashfs -cat streamed boot/vmlinuz-6.1 etc/over')).toBe(
+      'kernellaid over',
+    );
+  });
+
   it('are laid in order, and keep owners, setuid bits, capabilities and links', async () => {
     const lines = [
       `FROM ${images.dracutLive} AS tools`,

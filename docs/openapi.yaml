@@ -1,0 +1,2170 @@
+# Written by `yarn generate`. Do not edit.
+openapi: 3.1.0
+info:
+  title: Slipway
+  version: "1"
+servers:
+  - url: /api/slipway/v1
+security:
+  - backstage: []
+paths:
+  /builds:
+    get:
+      operationId: listBuilds
+      summary: Lists an entity's builds, or else those in the caller's namespaces.
+      parameters:
+        - name: entityRef
+          in: query
+          schema:
+            type: string
+        - name: limit
+          in: query
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 500
+        - name: cursor
+          in: query
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/BuildList"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    post:
+      operationId: createBuilds
+      summary: Creates builds from manifests. A dry run answers 200.
+      parameters:
+        - name: entityRef
+          in: query
+          schema:
+            type: string
+        - name: dryRun
+          in: query
+          schema:
+            default: false
+            type: boolean
+      requestBody:
+        required: true
+        content:
+          application/yaml:
+            schema:
+              type: string
+          application/json: {}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AppliedManifests"
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AppliedManifests"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /builds/{cluster}/{namespace}/{kind}/{name}:
+    get:
+      operationId: getBuild
+      summary: Gives a build.
+      parameters:
+        - name: cluster
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: namespace
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: kind
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Build"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    put:
+      operationId: replaceBuild
+      summary: Replaces a build, unless its `resourceVersion` is stale.
+      parameters:
+        - name: cluster
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: namespace
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: kind
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: dryRun
+          in: query
+          schema:
+            default: false
+            type: boolean
+      requestBody:
+        required: true
+        content:
+          application/yaml:
+            schema:
+              type: string
+          application/json: {}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Build"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    delete:
+      operationId: deleteBuild
+      summary: Cancels a build's runs, saves their logs and deletes it.
+      parameters:
+        - name: cluster
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: namespace
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: kind
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /builds/{cluster}/{namespace}/{kind}/{name}/runs:
+    post:
+      operationId: startRuns
+      summary: Starts one run for each matching target that can be built.
+      parameters:
+        - name: cluster
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: namespace
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: kind
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: Idempotency-Key
+          in: header
+          schema:
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/StartRuns"
+      responses:
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RunList"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /runs:
+    get:
+      operationId: listRuns
+      summary: Lists runs, newest first.
+      parameters:
+        - name: entityRef
+          in: query
+          schema:
+            type: string
+        - name: limit
+          in: query
+          schema:
+            default: 100
+            type: integer
+            minimum: 1
+            maximum: 500
+        - name: cursor
+          in: query
+          schema:
+            type: string
+        - name: state
+          in: query
+          schema:
+            type: array
+            items:
+              type: string
+              enum:
+                - Queued
+                - Running
+                - Succeeded
+                - Failed
+                - Cancelled
+        - name: buildKind
+          in: query
+          schema:
+            type: string
+        - name: buildName
+          in: query
+          schema:
+            type: string
+        - name: mine
+          in: query
+          schema:
+            type: boolean
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RunList"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /runs/{id}:
+    get:
+      operationId: getRun
+      summary: Gives a run.
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: Slipway-Run-Token
+          in: header
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /runs/{id}/cancel:
+    post:
+      operationId: cancelRun
+      summary: Asks a run to stop.
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: Slipway-Run-Token
+          in: header
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /runs/{id}/rerun:
+    post:
+      operationId: rerun
+      summary: Starts a run with the same target and parameters.
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: Idempotency-Key
+          in: header
+          schema:
+            type: string
+        - name: Slipway-Run-Token
+          in: header
+          schema:
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Rerun"
+      responses:
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Run"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /runs/{id}/token:
+    post:
+      operationId: createRunToken
+      summary: Gives a token that reads and cancels this run.
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: Slipway-Run-Token
+          in: header
+          schema:
+            type: string
+      responses:
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RunToken"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /runs/{id}/insight:
+    get:
+      operationId: getInsight
+      summary: Gives the usual duration, and what has changed since the last success.
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: Slipway-Run-Token
+          in: header
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RunInsight"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /runs/{id}/logs/{phase}/{step}:
+    get:
+      operationId: readLog
+      summary: Gives a page of a step's log, and waits up to `wait` seconds for one.
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: phase
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: step
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: cursor
+          in: query
+          schema: {}
+        - name: wait
+          in: query
+          schema: {}
+        - name: Slipway-Run-Token
+          in: header
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/LogPage"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /runs/{id}/log:
+    get:
+      operationId: downloadLog
+      summary: Gives the whole log as text.
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: Slipway-Run-Token
+          in: header
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            text/plain: {}
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /runs/{id}/files/{name}:
+    get:
+      operationId: downloadFile
+      summary: Streams a file from the registry.
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: Range
+          in: header
+          schema:
+            type: string
+        - name: If-Range
+          in: header
+          schema:
+            type: string
+        - name: Slipway-Run-Token
+          in: header
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/octet-stream: {}
+        "206":
+          description: Partial Content
+          content:
+            application/octet-stream: {}
+        "416":
+          description: Range Not Satisfiable
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /kinds:
+    get:
+      operationId: listKinds
+      summary: Gives each kind's JSON Schema and common fields.
+      parameters: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KindList"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /placement:
+    get:
+      operationId: getPlacement
+      summary: Says where an entity's builds go.
+      parameters:
+        - name: entityRef
+          in: query
+          schema:
+            type: string
+        - name: cluster
+          in: query
+          schema:
+            type: string
+        - name: namespace
+          in: query
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Placement"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /objects/{cluster}/{namespace}/{kind}/{name}:
+    get:
+      operationId: getObject
+      summary: Gives a ConfigMap, Inventory, BuildTemplate or Registry that the API made.
+      parameters:
+        - name: cluster
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: namespace
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: kind
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Manifest"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /builders:
+    get:
+      operationId: listBuilders
+      summary: Lists builders.
+      parameters: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/BuilderList"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /health:
+    get:
+      operationId: getHealth
+      summary: Says what each cluster lacks, and who leads it.
+      parameters: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+        default:
+          description: An error
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+components:
+  securitySchemes:
+    backstage:
+      type: http
+      scheme: bearer
+  schemas:
+    Access:
+      type: object
+      properties:
+        read:
+          anyOf:
+            - type: object
+              properties:
+                allowed:
+                  type: boolean
+                  const: true
+              required:
+                - allowed
+            - type: object
+              properties:
+                allowed:
+                  type: boolean
+                  const: false
+                reason:
+                  type: string
+              required:
+                - allowed
+                - reason
+          description: See specs, parameters, messages, logs and files.
+        write:
+          anyOf:
+            - type: object
+              properties:
+                allowed:
+                  type: boolean
+                  const: true
+              required:
+                - allowed
+            - type: object
+              properties:
+                allowed:
+                  type: boolean
+                  const: false
+                reason:
+                  type: string
+              required:
+                - allowed
+                - reason
+        start:
+          anyOf:
+            - type: object
+              properties:
+                allowed:
+                  type: boolean
+                  const: true
+              required:
+                - allowed
+            - type: object
+              properties:
+                allowed:
+                  type: boolean
+                  const: false
+                reason:
+                  type: string
+              required:
+                - allowed
+                - reason
+        cancel:
+          anyOf:
+            - type: object
+              properties:
+                allowed:
+                  type: boolean
+                  const: true
+              required:
+                - allowed
+            - type: object
+              properties:
+                allowed:
+                  type: boolean
+                  const: false
+                reason:
+                  type: string
+              required:
+                - allowed
+                - reason
+      required:
+        - read
+        - write
+        - start
+        - cancel
+      description: What the caller may do. The backend checks again on each request.
+    AppliedManifests:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              kind:
+                type: string
+              name:
+                type: string
+              cluster:
+                type: string
+              namespace:
+                type: string
+              entityRef:
+                type: string
+              createdAt:
+                type: string
+                format: date-time
+              resourceVersion:
+                description: Send it back as `metadata.resourceVersion` when replacing the build.
+                type: string
+              labels:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties:
+                  type: string
+              annotations:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties:
+                  type: string
+              managedBy:
+                description: The tool that applied it, and would undo an edit.
+                type: string
+                enum:
+                  - Flux
+                  - Argo CD
+                  - Helm
+              spec:
+                description: With the fields of its kind; see `/kinds`.
+                $ref: "#/components/schemas/BuildSpec"
+              status:
+                $ref: "#/components/schemas/BuildStatus"
+              access:
+                $ref: "#/components/schemas/Access"
+            required:
+              - kind
+              - name
+              - cluster
+              - namespace
+          description: ConfigMaps and Secrets have no `spec`.
+        warnings:
+          type: array
+          items:
+            type: string
+        previews:
+          type: array
+          items:
+            type: object
+            properties:
+              build:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  name:
+                    type: string
+                required:
+                  - kind
+                  - name
+              target:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties:
+                  type: string
+              runPolicy:
+                type: string
+                enum:
+                  - OnChange
+                  - OnCreate
+                  - Manual
+              phases:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                    steps:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          image:
+                            type: string
+                        required:
+                          - name
+                  required:
+                    - name
+                    - steps
+              pushes:
+                type: array
+                items:
+                  type: string
+            required:
+              - build
+              - target
+              - runPolicy
+              - phases
+              - pushes
+            description: What a run of one target would do, with default parameters.
+      required:
+        - items
+        - warnings
+        - previews
+      description: What was written, or on a dry run would be.
+    Build:
+      type: object
+      properties:
+        kind:
+          type: string
+        name:
+          type: string
+        cluster:
+          type: string
+        namespace:
+          type: string
+        entityRef:
+          type: string
+        createdAt:
+          type: string
+          format: date-time
+        resourceVersion:
+          description: Send it back as `metadata.resourceVersion` when replacing the build.
+          type: string
+        labels:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        annotations:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        managedBy:
+          description: The tool that applied it, and would undo an edit.
+          type: string
+          enum:
+            - Flux
+            - Argo CD
+            - Helm
+        spec:
+          description: With the fields of its kind; see `/kinds`.
+          $ref: "#/components/schemas/BuildSpec"
+        status:
+          $ref: "#/components/schemas/BuildStatus"
+        access:
+          $ref: "#/components/schemas/Access"
+      required:
+        - kind
+        - name
+        - cluster
+        - namespace
+        - status
+        - access
+      description: Without `access.read`, only ids, names, states and times are filled in.
+    Builder:
+      type: object
+      properties:
+        cluster:
+          type: string
+        name:
+          type: string
+        ready:
+          type: boolean
+        reason:
+          type: string
+        message:
+          type: string
+        sample:
+          type: boolean
+          description: The object is an example that no kpack controller maintains.
+        image:
+          description: By digest.
+          type: string
+        updatedAt:
+          type: string
+        usedBy:
+          type: array
+          items:
+            type: string
+          description: The entities whose builds name it, of those that the caller may see.
+        contents:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+              version:
+                type: string
+            required:
+              - name
+              - version
+          description: Every buildpack in the builder, those inside others too.
+        stacks:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+              description:
+                type: string
+            required:
+              - name
+              - description
+        buildpacks:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+              version:
+                type: string
+              stack:
+                type: string
+            required:
+              - name
+              - version
+              - stack
+        groups:
+          type: array
+          items:
+            type: object
+            properties:
+              buildpacks:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                    version:
+                      type: string
+                    optional:
+                      type: boolean
+                  required:
+                    - name
+                    - version
+                    - optional
+            required:
+              - buildpacks
+          description: The detection order, with every member of each group.
+      required:
+        - cluster
+        - name
+        - ready
+        - reason
+        - message
+        - sample
+        - usedBy
+        - contents
+        - stacks
+        - buildpacks
+        - groups
+    BuilderList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Builder"
+        nextCursor:
+          description: Only its absence ends the list.
+          type: string
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Why a cluster has no builders to show, such as kpack not being installed.
+      required:
+        - items
+        - warnings
+    BuildList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Build"
+        nextCursor:
+          description: Only its absence ends the list.
+          type: string
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Why the list may be stale or incomplete, such as a cluster that is down.
+      required:
+        - items
+        - warnings
+    BuildSpec:
+      type: object
+      properties:
+        runPolicy:
+          description: "When a run starts by itself: whenever an input changes, once, or never."
+          type: string
+          enum:
+            - OnChange
+            - OnCreate
+            - Manual
+        pollInterval:
+          description: How often to look whether a source's tag or branch has moved.
+          type: string
+          maxLength: 24
+          pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
+        timeout:
+          description: "How long a run may take. Default: `1h`."
+          type: string
+          maxLength: 24
+          pattern: ^(([0-9]{1,4}h)([0-9]{1,6}m)?([0-9]{1,6}s)?|([0-9]{1,6}m)([0-9]{1,6}s)?|[0-9]{1,6}s)$
+        parameters:
+          description: Values that each run can choose.
+          maxItems: 50
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+                maxLength: 63
+                pattern: ^[A-Za-z][-A-Za-z0-9_]*$
+                description: "Steps see it as `PARAM_<NAME>`: upper case, `-` as `_`."
+              description:
+                description: Shown in the form.
+                type: string
+                maxLength: 1024
+              default:
+                description: Without a default, every run must give a value.
+                type: string
+                maxLength: 4096
+              enum:
+                description: The only values allowed.
+                minItems: 1
+                maxItems: 100
+                type: array
+                items:
+                  type: string
+                  maxLength: 4096
+            required:
+              - name
+            additionalProperties: false
+          x-kubernetes-list-type: map
+          x-kubernetes-list-map-keys:
+            - name
+        resources:
+          description: Compute resources for each step.
+          type: object
+          properties:
+            requests:
+              description: Reserved for a step.
+              type: object
+              properties:
+                cpu:
+                  description: Cores, such as `500m`.
+                  anyOf:
+                    - type: integer
+                      minimum: 0
+                      maximum: 9007199254740991
+                    - type: string
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                  x-kubernetes-int-or-string: true
+                memory:
+                  description: Bytes, such as `2Gi`.
+                  anyOf:
+                    - type: integer
+                      minimum: 0
+                      maximum: 9007199254740991
+                    - type: string
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                  x-kubernetes-int-or-string: true
+                ephemeral-storage:
+                  description: Bytes of scratch space.
+                  anyOf:
+                    - type: integer
+                      minimum: 0
+                      maximum: 9007199254740991
+                    - type: string
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                  x-kubernetes-int-or-string: true
+              additionalProperties: false
+            limits:
+              description: The most a step gets.
+              type: object
+              properties:
+                cpu:
+                  description: Cores, such as `500m`.
+                  anyOf:
+                    - type: integer
+                      minimum: 0
+                      maximum: 9007199254740991
+                    - type: string
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                  x-kubernetes-int-or-string: true
+                memory:
+                  description: Bytes, such as `2Gi`.
+                  anyOf:
+                    - type: integer
+                      minimum: 0
+                      maximum: 9007199254740991
+                    - type: string
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                  x-kubernetes-int-or-string: true
+                ephemeral-storage:
+                  description: Bytes of scratch space.
+                  anyOf:
+                    - type: integer
+                      minimum: 0
+                      maximum: 9007199254740991
+                    - type: string
+                      pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[mkMGTPE])?$
+                  x-kubernetes-int-or-string: true
+              additionalProperties: false
+          additionalProperties: false
+        nodeSelector:
+          description: Labels of the nodes where pods may run.
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        tolerations:
+          description: Taints that the pods tolerate.
+          maxItems: 50
+          type: array
+          items:
+            type: object
+            properties:
+              key:
+                type: string
+              operator:
+                type: string
+                enum:
+                  - Equal
+                  - Exists
+              value:
+                type: string
+              effect:
+                type: string
+                enum:
+                  - NoSchedule
+                  - PreferNoSchedule
+                  - NoExecute
+              tolerationSeconds:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+            additionalProperties: false
+        serviceAccountName:
+          description: A service account that the namespace's rules list. Without one, no token is mounted.
+          type: string
+          maxLength: 253
+          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+          x-slipway-names: ServiceAccount
+        imagePullSecrets:
+          description: Docker config Secrets for pulling images.
+          maxItems: 10
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                x-slipway-names: Secret
+                x-slipway-keys:
+                  - .dockerconfigjson
+                description: Its name, in the build's namespace.
+            required:
+              - name
+            additionalProperties: false
+      additionalProperties: {}
+    BuildStatus:
+      type: object
+      properties:
+        phase:
+          type: string
+        observedGeneration:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        lastRun:
+          type: object
+          properties:
+            id:
+              type: string
+            name:
+              type: string
+            number:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+            state:
+              type: string
+              enum:
+                - Queued
+                - Running
+                - Succeeded
+                - Failed
+                - Cancelled
+            createdAt:
+              type: string
+              format: date-time
+            finishedAt:
+              type: string
+              format: date-time
+          required:
+            - id
+            - name
+            - state
+            - createdAt
+        lastRunNumber:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        targets:
+          type: array
+          items:
+            type: object
+            properties:
+              target:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties:
+                  type: string
+              state:
+                type: string
+                enum:
+                  - Pending
+                  - Running
+                  - Succeeded
+                  - Failed
+              reason:
+                type: string
+              message:
+                type: string
+              inputHash:
+                description: The inputs that were last built or tried.
+                type: string
+              attempt:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+                description: How many automatic runs the target has had.
+              outOfDate:
+                description: The inputs have changed since the last run.
+                type: boolean
+              lastRun:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  name:
+                    type: string
+                  number:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  state:
+                    type: string
+                    enum:
+                      - Queued
+                      - Running
+                      - Succeeded
+                      - Failed
+                      - Cancelled
+                  createdAt:
+                    type: string
+                    format: date-time
+                  finishedAt:
+                    type: string
+                    format: date-time
+                required:
+                  - id
+                  - name
+                  - state
+                  - createdAt
+              image:
+                type: string
+              digest:
+                type: string
+              sources:
+                description: The images that the run started from.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    reference:
+                      type: string
+                    digest:
+                      type: string
+                      pattern: ^sha256:[0-9a-f]{64}$
+                  required:
+                    - reference
+                    - digest
+              commits:
+                description: The commits that it built.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    repo:
+                      type: string
+                    revision:
+                      type: string
+                    commit:
+                      type: string
+                    branch:
+                      description: The default branch, where no revision was given.
+                      type: string
+                    committedAt:
+                      description: In seconds since 1970.
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    ancestors:
+                      description: The start of the ids of the commits just before it.
+                      type: array
+                      items:
+                        type: string
+                    content:
+                      description: A hash of the paths that the target is built from.
+                      type: string
+                  required:
+                    - repo
+                    - revision
+                    - commit
+              seenCommit:
+                description: The newest commit that needs no run.
+                type: string
+              pollProblem:
+                description: Why a source or the image could not be looked up.
+                type: string
+              wasMissing:
+                description: The image vanished, and has not been seen since.
+                type: boolean
+            required:
+              - target
+              - state
+              - reason
+              - message
+              - attempt
+        schedule:
+          type: object
+          properties:
+            cron:
+              type: string
+            timeZone:
+              type: string
+            suspended:
+              type: boolean
+            problem:
+              description: Why Slipway has suspended it.
+              type: string
+          required:
+            - cron
+            - timeZone
+            - suspended
+        conditions:
+          type: array
+          items:
+            type: object
+            properties:
+              type:
+                type: string
+              status:
+                type: string
+                enum:
+                  - "True"
+                  - "False"
+                  - Unknown
+              reason:
+                type: string
+              message:
+                type: string
+              observedGeneration:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              lastTransitionTime:
+                type: string
+                format: date-time
+            required:
+              - type
+              - status
+              - reason
+              - message
+              - lastTransitionTime
+      additionalProperties: {}
+    Error:
+      type: object
+      properties:
+        error:
+          type: object
+          properties:
+            name:
+              type: string
+            message:
+              type: string
+            issues:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                  message:
+                    type: string
+                  line:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                required:
+                  - path
+                  - message
+          required:
+            - name
+            - message
+          additionalProperties: {}
+      required:
+        - error
+      additionalProperties: {}
+    Health:
+      type: object
+      properties:
+        clusters:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+              reachable:
+                type: boolean
+              error:
+                description: Why it is not reachable.
+                type: string
+              crds:
+                type: object
+                properties:
+                  installed:
+                    type: boolean
+                  missing:
+                    type: array
+                    items:
+                      type: string
+                required:
+                  - installed
+                  - missing
+              missingRights:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    namespace:
+                      description: Not set for a cluster-wide right.
+                      type: string
+                    group:
+                      type: string
+                    resource:
+                      type: string
+                    verbs:
+                      type: array
+                      items:
+                        type: string
+                  required:
+                    - group
+                    - resource
+                    - verbs
+              storageClass:
+                description: The class of work volumes. Not set if the cluster would not say.
+                type: object
+                properties:
+                  name:
+                    description: Not set if none is configured, and the cluster has no default.
+                    type: string
+                  exists:
+                    type: boolean
+                required:
+                  - exists
+              leader:
+                description: The backend that reconciles this cluster, if one does.
+                type: string
+            required:
+              - name
+              - reachable
+              - crds
+              - missingRights
+        message:
+          description: Set when no cluster is configured.
+          type: string
+      required:
+        - clusters
+    KindList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              kind:
+                type: string
+              description:
+                type: string
+              isBuild:
+                type: boolean
+                description: False for a kind that builds only name.
+              schema:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties: {}
+                description: The JSON Schema of its spec.
+              common:
+                type: array
+                items:
+                  type: string
+                description: The fields to show first, as dotted paths without list indexes.
+              starter:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties: {}
+                description: The spec that a new one starts with.
+            required:
+              - kind
+              - description
+              - isBuild
+              - schema
+              - common
+              - starter
+        nextCursor:
+          description: Only its absence ends the list.
+          type: string
+      required:
+        - items
+    LogPage:
+      type: object
+      properties:
+        lines:
+          type: array
+          items:
+            type: object
+            properties:
+              at:
+                type: string
+              text:
+                type: string
+            required:
+              - at
+              - text
+        cursor:
+          type: string
+          description: Pass it to the next request to get the lines after these.
+        complete:
+          type: boolean
+          description: No line will follow these.
+      required:
+        - lines
+        - cursor
+        - complete
+    Manifest:
+      type: object
+      properties:
+        apiVersion:
+          type: string
+        kind:
+          type: string
+        metadata:
+          type: object
+          properties:
+            name:
+              type: string
+          required:
+            - name
+      required:
+        - apiVersion
+        - kind
+        - metadata
+      additionalProperties: {}
+    Placement:
+      type: object
+      properties:
+        cluster:
+          type: string
+        namespace:
+          type: string
+        access:
+          $ref: "#/components/schemas/Access"
+        registries:
+          type: array
+          items:
+            type: string
+          description: Empty without `access.write`.
+        choices:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: array
+            items:
+              type: object
+              properties:
+                name:
+                  type: string
+                keys:
+                  description: Of a Secret or ConfigMap.
+                  type: array
+                  items:
+                    type: string
+                editable:
+                  description: The API made it for this entity, and so may replace it.
+                  type: boolean
+              required:
+                - name
+          description: By kind. Empty without `access.write`.
+      required:
+        - cluster
+        - namespace
+        - access
+        - registries
+        - choices
+      description: Where an entity's builds go, and what they can name there.
+    Rerun:
+      type: object
+      properties:
+        fromFailedPhase:
+          type: boolean
+      additionalProperties: false
+    Run:
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        number:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        cluster:
+          type: string
+        namespace:
+          type: string
+        entityRef:
+          type: string
+        build:
+          type: object
+          properties:
+            kind:
+              type: string
+            name:
+              type: string
+          required:
+            - kind
+            - name
+        target:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        state:
+          type: string
+          enum:
+            - Queued
+            - Running
+            - Succeeded
+            - Failed
+            - Cancelled
+        cancelling:
+          description: A cancel was asked for, and the run has not stopped yet.
+          type: boolean
+        trigger:
+          type: object
+          properties:
+            reason:
+              type: string
+              enum:
+                - Manual
+                - Rerun
+                - Created
+                - InputsChanged
+                - NewTarget
+                - SourceChanged
+                - ImageVanished
+                - Scheduled
+                - External
+              description: "`External` is a BuildRun that was made by hand, as with kubectl."
+            message:
+              description: Which source moved, or which image vanished.
+              type: string
+            by:
+              description: The user or service that asked for a `Manual` run or a `Rerun`.
+              type: string
+          required:
+            - reason
+        parameters:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        createdAt:
+          type: string
+          format: date-time
+        startedAt:
+          type: string
+          format: date-time
+        finishedAt:
+          type: string
+          format: date-time
+        phases:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+              state:
+                type: string
+                enum:
+                  - Pending
+                  - Running
+                  - Succeeded
+                  - Failed
+                  - Cancelled
+                  - Skipped
+              startedAt:
+                type: string
+                format: date-time
+              finishedAt:
+                type: string
+                format: date-time
+              steps:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                    state:
+                      type: string
+                      enum:
+                        - Pending
+                        - Running
+                        - Succeeded
+                        - Failed
+                        - Cancelled
+                        - Skipped
+                    startedAt:
+                      type: string
+                      format: date-time
+                    finishedAt:
+                      type: string
+                      format: date-time
+                    exitCode:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    message:
+                      description: What a step without a container did.
+                      type: string
+                  required:
+                    - name
+                    - state
+              reusedFrom:
+                description: The id of the earlier run in which it succeeded.
+                type: string
+            required:
+              - name
+              - state
+              - steps
+        waiting:
+          type: object
+          properties:
+            reason:
+              type: string
+            message:
+              type: string
+            hint:
+              type: string
+          required:
+            - reason
+            - message
+        failure:
+          type: object
+          properties:
+            reason:
+              type: string
+            message:
+              type: string
+            hint:
+              type: string
+              description: What to do about it.
+            phase:
+              type: string
+            step:
+              type: string
+            lastLines:
+              description: From the failed step's log. A list of runs has none.
+              type: array
+              items:
+                type: string
+          required:
+            - reason
+            - message
+            - hint
+        outputs:
+          type: object
+          properties:
+            images:
+              type: array
+              items:
+                type: object
+                properties:
+                  reference:
+                    type: string
+                  digest:
+                    type: string
+                    pattern: ^sha256:[0-9a-f]{64}$
+                required:
+                  - reference
+                  - digest
+              description: The images that the run pushed.
+            files:
+              type: array
+              items:
+                type: object
+                properties:
+                  name:
+                    type: string
+                    pattern: ^[A-Za-z0-9][-A-Za-z0-9._+]*$
+                  size:
+                    type: integer
+                    minimum: 0
+                    maximum: 9007199254740991
+                  sha256:
+                    type: string
+                    pattern: ^[0-9a-f]{64}$
+                required:
+                  - name
+                  - size
+                  - sha256
+              description: The files that the run made.
+            artifact:
+              description: The OCI artifact whose blobs are those files.
+              type: object
+              properties:
+                reference:
+                  type: string
+                digest:
+                  type: string
+                  pattern: ^sha256:[0-9a-f]{64}$
+              required:
+                - reference
+                - digest
+            sources:
+              description: The images that the run started from.
+              type: array
+              items:
+                type: object
+                properties:
+                  reference:
+                    type: string
+                  digest:
+                    type: string
+                    pattern: ^sha256:[0-9a-f]{64}$
+                required:
+                  - reference
+                  - digest
+            commits:
+              description: The commits that it built.
+              type: array
+              items:
+                type: object
+                properties:
+                  repo:
+                    type: string
+                  revision:
+                    type: string
+                  commit:
+                    type: string
+                  branch:
+                    description: The default branch, where no revision was given.
+                    type: string
+                  committedAt:
+                    description: In seconds since 1970.
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  ancestors:
+                    description: The start of the ids of the commits just before it.
+                    type: array
+                    items:
+                      type: string
+                  content:
+                    description: A hash of the paths that the target is built from.
+                    type: string
+                required:
+                  - repo
+                  - revision
+                  - commit
+            results:
+              description: What its steps published.
+              type: array
+              items:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  value:
+                    type: string
+                required:
+                  - name
+                  - value
+            playbook:
+              description: How the playbook's tasks ended.
+              type: object
+              properties:
+                total:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                succeeded:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                failed:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                ignored:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                  description: Failed, but ignored or rescued.
+                failures:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      task:
+                        type: string
+                      host:
+                        type: string
+                      message:
+                        type: string
+                    required:
+                      - task
+                      - host
+                      - message
+                  description: The first few.
+              required:
+                - total
+                - succeeded
+                - failed
+                - ignored
+                - failures
+          required:
+            - images
+            - files
+        supersededBy:
+          description: The name of the newer automatic run that took its place in the queue.
+          type: string
+        access:
+          $ref: "#/components/schemas/Access"
+        queuePosition:
+          description: Counted from 1, while it waits for a slot.
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+        stale:
+          description: Why its state may be out of date, such as a cluster that is away.
+          type: string
+      required:
+        - id
+        - name
+        - cluster
+        - namespace
+        - build
+        - target
+        - state
+        - createdAt
+        - phases
+        - access
+      description: Without `access.read`, only ids, names, states and times are filled in.
+    RunInsight:
+      type: object
+      properties:
+        typicalMs:
+          description: The median duration of the last successful ones.
+          type: number
+        lastSuccess:
+          type: object
+          properties:
+            id:
+              type: string
+            name:
+              type: string
+            number:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+          required:
+            - id
+            - name
+        changes:
+          type: array
+          items:
+            type: object
+            properties:
+              path:
+                type: string
+              before:
+                type: string
+              after:
+                type: string
+            required:
+              - path
+          description: Since that run. A long or secret value is given as a hash that begins with `#`.
+      required:
+        - changes
+      description: What earlier runs of the same target say of a run.
+    RunList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Run"
+        nextCursor:
+          description: Only its absence ends the list.
+          type: string
+      required:
+        - items
+    RunToken:
+      type: object
+      properties:
+        token:
+          type: string
+        expiresAt:
+          type: string
+          format: date-time
+      required:
+        - token
+        - expiresAt
+      description: Lets any signed-in caller read and cancel one run, as far as its issuer could.
+    StartRuns:
+      type: object
+      properties:
+        parameters:
+          description: Values for the build's parameters, by name.
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+            maxLength: 4096
+        target:
+          description: "Which target to build, where the build has several: `kernel` and `architecture` for a KernelModule, `subProject` for a SourceBuild. `revision` replaces the one in the spec."
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+            maxLength: 253
+      additionalProperties: false

@@ -1,0 +1,86 @@
+import { waitFor } from '@slipway/dev-cluster';
+import { checkedOperations } from '../__testUtils__/checkResponse';
+import { configMap, pipeline } from '../__testUtils__/manifests';
+import { ENTITY, TestPortal } from '../__testUtils__/TestPortal';
+import { createRouter } from './createRouter';
+import { OPERATIONS } from './operations';
+
+const portal = TestPortal.forSuite(() => ({
+  settings: { defaultVolume: { storageClassName: 'absent' } },
+}));
+
+it('describes every route', () => {
+  const routes = createRouter({} as any).stack.map(
+    ({ route }: any) =>
+      `${Object.keys(route.methods)[0].toUpperCase()} ${route.path.replace('/v1', '')}`,
+  );
+  expect(
+    Object.values(OPERATIONS)
+      .map(({ route }) => route)
+      .sort(),
+  ).toEqual(routes.sort());
+});
+
+it('holds for a real answer of each', async () => {
+  const call = (method: string, path: string, body?: object) =>
+    portal.fetch(path, { method, body: body && JSON.stringify(body) });
+  const build = pipeline(
+    'all',
+    { only: 'echo made >file' },
+    { runPolicy: 'Manual', outputs: { files: ['file'] } },
+  );
+  const B = `builds/test/${portal.namespace}/Pipeline/all`;
+  await call('POST', `builds?entityRef=${ENTITY}`, {
+    apiVersion: 'v1',
+    kind: 'List',
+    items: [build, configMap('notes', { a: 'b' })],
+  });
+  await call('PUT', B, build);
+  const { id } = await portal.finished(
+    (await (await call('POST', `${B}/runs`)).json()).items[0],
+  );
+  const again = await (await call('POST', `runs/${id}/rerun`)).json();
+  await call('POST', `runs/${again.id}/cancel`);
+  await call('POST', `runs/${id}/token`);
+  const ofRun = ['', '/insight', '/logs/run/only', '/log', '/files/file'].map(
+    path => `runs/${id}${path}`,
+  );
+  for (const path of [
+    B,
+    ...ofRun,
+    'builds',
+    'runs',
+    'kinds',
+    'builders',
+    'health',
+    `placement?entityRef=${ENTITY}`,
+    `objects/test/${portal.namespace}/ConfigMap/notes`,
+  ]) {
+    await (await call('GET', path)).arrayBuffer();
+  }
+  await call('DELETE', B);
+  expect([...checkedOperations].sort()).toEqual(Object.keys(OPERATIONS).sort());
+});
+
+it('GET /health asks for the right to see the configured storage class, and then misses the class', async () => {
+  const health = async () => (await portal.api.getHealth()).clusters[0];
+  expect((await health()).missingRights).toEqual([
+    { group: 'storage.k8s.io', resource: 'storageclasses', verbs: ['get'] },
+  ]);
+  const rule = {
+    apiGroups: ['storage.k8s.io'],
+    resources: ['storageclasses'],
+    resourceNames: ['absent'],
+    verbs: ['get'],
+  };
+  await portal.kubectl(
+    'patch',
+    'clusterrole',
+    portal.systemNamespace,
+    '--type=json',
+    `--patch=${JSON.stringify([{ op: 'add', path: '/rules/-', value: rule }])}`,
+  );
+  expect(
+    await waitFor('an answer', async () => (await health()).storageClass),
+  ).toEqual({ name: 'absent', exists: false });
+});

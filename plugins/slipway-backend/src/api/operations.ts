@@ -1,0 +1,181 @@
+import {
+  appliedManifestsSchema,
+  builderListSchema,
+  buildListSchema,
+  buildViewSchema,
+  healthSchema,
+  kindListSchema,
+  logPageSchema,
+  placementSchema,
+  runInsightSchema,
+  runListSchema,
+  runTokenSchema,
+  runViewSchema,
+} from '@slipway/backstage-plugin-slipway-common';
+import { z } from 'zod';
+import {
+  createBuildsSchema,
+  getPlacementSchema,
+  listBuildsSchema,
+  listRunsSchema,
+  readLogSchema,
+  rerunSchema,
+  startRunsSchema,
+} from './requests';
+
+/** What the OpenAPI document says of a route. */
+export interface Operation {
+  route: string;
+  summary: string;
+  query?: z.ZodObject;
+  headers?: string[];
+  body?: z.ZodType | 'manifests';
+  /** By status: a JSON schema, the type of a download, or nothing. */
+  answers: Record<number, z.ZodType | string | undefined>;
+}
+
+const BUILD = '/builds/:cluster/:namespace/:kind/:name';
+const RUN = '/runs/:id';
+const FILE = 'application/octet-stream';
+
+export const manifestSchema = z.looseObject({
+  apiVersion: z.string(),
+  kind: z.string(),
+  metadata: z.object({ name: z.string() }),
+});
+
+export const errorSchema = z.looseObject({
+  error: z.looseObject({
+    name: z.string(),
+    message: z.string(),
+    issues: z
+      .array(
+        z.object({
+          path: z.string(),
+          message: z.string(),
+          line: z.int().optional(),
+        }),
+      )
+      .optional(),
+  }),
+});
+
+export const OPERATIONS: Record<string, Operation> = {
+  listBuilds: {
+    route: 'GET /builds',
+    summary:
+      "Lists an entity's builds, or else those in the caller's namespaces.",
+    query: listBuildsSchema,
+    answers: { 200: buildListSchema },
+  },
+  createBuilds: {
+    route: 'POST /builds',
+    summary: 'Creates builds from manifests. A dry run answers 200.',
+    query: createBuildsSchema,
+    body: 'manifests',
+    answers: { 200: appliedManifestsSchema, 201: appliedManifestsSchema },
+  },
+  getBuild: {
+    route: `GET ${BUILD}`,
+    summary: 'Gives a build.',
+    answers: { 200: buildViewSchema },
+  },
+  replaceBuild: {
+    route: `PUT ${BUILD}`,
+    summary: 'Replaces a build, unless its `resourceVersion` is stale.',
+    query: createBuildsSchema.pick({ dryRun: true }),
+    body: 'manifests',
+    answers: { 200: buildViewSchema },
+  },
+  deleteBuild: {
+    route: `DELETE ${BUILD}`,
+    summary: "Cancels a build's runs, saves their logs and deletes it.",
+    answers: { 204: undefined },
+  },
+  startRuns: {
+    route: `POST ${BUILD}/runs`,
+    summary: 'Starts one run for each matching target that can be built.',
+    headers: ['Idempotency-Key'],
+    body: startRunsSchema,
+    answers: { 201: runListSchema },
+  },
+  listRuns: {
+    route: 'GET /runs',
+    summary: 'Lists runs, newest first.',
+    query: listRunsSchema,
+    answers: { 200: runListSchema },
+  },
+  getRun: {
+    route: `GET ${RUN}`,
+    summary: 'Gives a run.',
+    answers: { 200: runViewSchema },
+  },
+  cancelRun: {
+    route: `POST ${RUN}/cancel`,
+    summary: 'Asks a run to stop.',
+    answers: { 200: runViewSchema },
+  },
+  rerun: {
+    route: `POST ${RUN}/rerun`,
+    summary: 'Starts a run with the same target and parameters.',
+    headers: ['Idempotency-Key'],
+    body: rerunSchema,
+    answers: { 201: runViewSchema },
+  },
+  createRunToken: {
+    route: `POST ${RUN}/token`,
+    summary: 'Gives a token that reads and cancels this run.',
+    answers: { 201: runTokenSchema },
+  },
+  getInsight: {
+    route: `GET ${RUN}/insight`,
+    summary:
+      'Gives the usual duration, and what has changed since the last success.',
+    answers: { 200: runInsightSchema },
+  },
+  readLog: {
+    route: `GET ${RUN}/logs/:phase/:step`,
+    summary:
+      "Gives a page of a step's log, and waits up to `wait` seconds for one.",
+    query: readLogSchema,
+    answers: { 200: logPageSchema },
+  },
+  downloadLog: {
+    route: `GET ${RUN}/log`,
+    summary: 'Gives the whole log as text.',
+    answers: { 200: 'text/plain' },
+  },
+  downloadFile: {
+    route: `GET ${RUN}/files/:name`,
+    summary: 'Streams a file from the registry.',
+    headers: ['Range', 'If-Range'],
+    answers: { 200: FILE, 206: FILE, 416: undefined },
+  },
+  listKinds: {
+    route: 'GET /kinds',
+    summary: "Gives each kind's JSON Schema and common fields.",
+    answers: { 200: kindListSchema },
+  },
+  getPlacement: {
+    route: 'GET /placement',
+    summary: "Says where an entity's builds go.",
+    query: getPlacementSchema,
+    answers: { 200: placementSchema },
+  },
+  getObject: {
+    route: 'GET /objects/:cluster/:namespace/:kind/:name',
+    summary:
+      'Gives a ConfigMap, Inventory, BuildTemplate or Registry that the API made.',
+    answers: { 200: manifestSchema },
+  },
+  listBuilders: {
+    route: 'GET /builders',
+    summary: 'Lists builders.',
+    answers: { 200: builderListSchema },
+  },
+  getHealth: {
+    route: 'GET /health',
+    summary: 'Says what each cluster lacks, and who leads it.',
+    answers: { 200: healthSchema },
+  },
+};

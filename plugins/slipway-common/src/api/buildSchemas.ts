@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { buildSpecSchema, buildStatusSchema } from '../schemas/build';
+import { stringMapSchema, timestampSchema } from '../schemas/fields';
+
+export const pageFields = {
+  nextCursor: z.string().optional().describe('Only its absence ends the list.'),
+};
+
+const verdictSchema = z.union([
+  z.object({ allowed: z.literal(true) }),
+  z.object({ allowed: z.literal(false), reason: z.string() }),
+]);
+
+export const accessSchema = z
+  .object({
+    read: verdictSchema.describe(
+      'See specs, parameters, messages, logs and files.',
+    ),
+    write: verdictSchema,
+    start: verdictSchema,
+    cancel: verdictSchema,
+  })
+  .describe(
+    'What the caller may do. The backend checks again on each request.',
+  );
+
+export const buildNameSchema = z.object({ kind: z.string(), name: z.string() });
+
+export const buildViewSchema = buildNameSchema
+  .extend({
+    cluster: z.string(),
+    namespace: z.string(),
+    entityRef: z.string().optional(),
+    createdAt: timestampSchema.optional(),
+    resourceVersion: z
+      .string()
+      .optional()
+      .describe(
+        'Send it back as `metadata.resourceVersion` when replacing the build.',
+      ),
+    labels: stringMapSchema.optional(),
+    annotations: stringMapSchema.optional(),
+    managedBy: z
+      .enum(['Flux', 'Argo CD', 'Helm'])
+      .optional()
+      .describe('The tool that applied it, and would undo an edit.'),
+    spec: buildSpecSchema
+      .loose()
+      .optional()
+      .describe('With the fields of its kind; see `/kinds`.'),
+    status: buildStatusSchema.loose(),
+    access: accessSchema,
+  })
+  .describe(
+    'Without `access.read`, only ids, names, states and times are filled in.',
+  );
+
+export const buildListSchema = z.object({
+  items: z.array(buildViewSchema),
+  ...pageFields,
+  warnings: z
+    .array(z.string())
+    .describe(
+      'Why the list may be stale or incomplete, such as a cluster that is down.',
+    ),
+});
+
+export const runPreviewSchema = z
+  .object({
+    build: buildNameSchema,
+    target: stringMapSchema,
+    runPolicy: buildSpecSchema.shape.runPolicy.unwrap(),
+    phases: z.array(
+      z.object({
+        name: z.string(),
+        steps: z.array(
+          z.object({ name: z.string(), image: z.string().optional() }),
+        ),
+      }),
+    ),
+    pushes: z.array(z.string()),
+  })
+  .describe('What a run of one target would do, with default parameters.');
+
+export const appliedManifestsSchema = z
+  .object({
+    items: z
+      .array(buildViewSchema.partial({ status: true, access: true }))
+      .describe('ConfigMaps and Secrets have no `spec`.'),
+    warnings: z.array(z.string()),
+    previews: z.array(runPreviewSchema),
+  })
+  .describe('What was written, or on a dry run would be.');

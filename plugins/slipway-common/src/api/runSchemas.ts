@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import {
+  buildRunStatusSchema,
+  failureSchema,
+  outputsSchema,
+  runStateSchema,
+  waitingSchema,
+} from '../schemas/buildRun';
+import { stringMapSchema, timestampSchema } from '../schemas/fields';
+import { accessSchema, buildNameSchema, pageFields } from './buildSchemas';
+
+export const triggerSchema = z.object({
+  reason: z
+    .enum([
+      'Manual',
+      'Rerun',
+      'Created',
+      'InputsChanged',
+      'NewTarget',
+      'SourceChanged',
+      'ImageVanished',
+      'Scheduled',
+      'External',
+    ])
+    .describe(
+      '`External` is a BuildRun that was made by hand, as with kubectl.',
+    ),
+  message: z
+    .string()
+    .optional()
+    .describe('Which source moved, or which image vanished.'),
+  by: z
+    .string()
+    .optional()
+    .describe(
+      'The user or service that asked for a `Manual` run or a `Rerun`.',
+    ),
+});
+
+export const runRecordSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  number: z.int().optional(),
+  cluster: z.string(),
+  namespace: z.string(),
+  entityRef: z.string().optional(),
+  build: buildNameSchema,
+  target: stringMapSchema,
+  state: runStateSchema,
+  cancelling: z
+    .boolean()
+    .optional()
+    .describe('A cancel was asked for, and the run has not stopped yet.'),
+  trigger: triggerSchema,
+  parameters: stringMapSchema,
+  createdAt: timestampSchema,
+  startedAt: timestampSchema.optional(),
+  finishedAt: timestampSchema.optional(),
+  phases: z.array(
+    buildRunStatusSchema.shape.phases.unwrap().element.omit({ child: true }),
+  ),
+  waiting: waitingSchema.extend({ hint: z.string().optional() }).optional(),
+  failure: failureSchema
+    .extend({
+      lastLines: z
+        .array(z.string())
+        .optional()
+        .describe("From the failed step's log. A list of runs has none."),
+    })
+    .optional(),
+  outputs: outputsSchema,
+  supersededBy: z
+    .string()
+    .optional()
+    .describe(
+      'The name of the newer automatic run that took its place in the queue.',
+    ),
+});
+
+export const runViewSchema = runRecordSchema
+  .partial({ trigger: true, parameters: true, outputs: true })
+  .extend({
+    access: accessSchema,
+    queuePosition: z
+      .int()
+      .optional()
+      .describe('Counted from 1, while it waits for a slot.'),
+    stale: z
+      .string()
+      .optional()
+      .describe(
+        'Why its state may be out of date, such as a cluster that is away.',
+      ),
+  })
+  .describe(
+    'Without `access.read`, only ids, names, states and times are filled in.',
+  );
+
+export const runListSchema = z.object({
+  items: z.array(runViewSchema),
+  ...pageFields,
+});
+
+export const runInsightSchema = z
+  .object({
+    typicalMs: z
+      .number()
+      .optional()
+      .describe('The median duration of the last successful ones.'),
+    lastSuccess: runRecordSchema
+      .pick({ id: true, name: true, number: true })
+      .optional(),
+    changes: z
+      .array(
+        z.object({
+          path: z.string(),
+          before: z.string().optional(),
+          after: z.string().optional(),
+        }),
+      )
+      .describe(
+        'Since that run. A long or secret value is given as a hash that begins with `#`.',
+      ),
+  })
+  .describe('What earlier runs of the same target say of a run.');
+
+export const runTokenSchema = z
+  .object({ token: z.string(), expiresAt: timestampSchema })
+  .describe(
+    'Lets any signed-in caller read and cancel one run, as far as its issuer could.',
+  );
+
+export const logPageSchema = z.object({
+  lines: z.array(z.object({ at: z.string(), text: z.string() })),
+  cursor: z
+    .string()
+    .describe('Pass it to the next request to get the lines after these.'),
+  complete: z.boolean().describe('No line will follow these.'),
+});
