@@ -24,6 +24,7 @@ open_cache() {
     rm -rf ${CACHE:?}/*
   fi
   echo "$facts" >$CACHE/made-with
+  mkdir -p $CACHE/blobs
 }
 
 # Sets STORAGE to the cache, if there is one and it is free, or else to this pod's own folder.

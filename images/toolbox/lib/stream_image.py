@@ -24,19 +24,27 @@ class Proxy:
         theirs.close()
         self.call("Initialize")
 
-    def call(self, method, *args):
+    def send(self, method, *args):
         self.socket.send(json.dumps({"method": method, "args": args}).encode())
+
+    def receive(self):
         text, descriptors, _, _ = socket.recv_fds(self.socket, 1 << 16, 1)
-        reply = json.loads(text)
+        return json.loads(text), descriptors
+
+    def call(self, method, *args):
+        self.send(method, *args)
+        reply, descriptors = self.receive()
         if not reply["success"]:
             sys.exit(reply["error"])
         return reply, descriptors
 
     def fetch(self, consume, method, *args):
         reply, [descriptor] = self.call(method, *args)
+        # The content ends only once this has been asked. Whoever reads it notices if it was cut short.
+        self.send("FinishPipe", reply["pipeid"])
         with open(descriptor, "rb") as content:
             result = consume(content)
-        self.call("FinishPipe", reply["pipeid"])
+        self.receive()
         return result
 
 
