@@ -133,7 +133,7 @@ export class Cluster {
       this.templates.run(signal),
       this.builders.watch(signal),
       ...this.namespaces.map(namespace => namespace.watch(signal)),
-      this.elector.run(signal, leading => this.lead(leading)),
+      this.campaign(signal),
     ]);
     await this.client.close();
   }
@@ -150,6 +150,17 @@ export class Cluster {
       storageClassName: settings.defaultVolume.storageClassName,
       leader: this.elector.leader,
     });
+  }
+
+  /** A replica that has yet to read the cluster would only keep the Lease from one that has. */
+  private async campaign(signal: AbortSignal): Promise<void> {
+    const caches = this.namespaces.flatMap(one => one.coreCaches);
+    while (
+      !signal.aborted &&
+      !caches.every(cache => cache.synced || cache.error)
+    )
+      await sleep(SYNC_POLL_MS, signal);
+    await this.elector.run(signal, leading => this.lead(leading));
   }
 
   private async lead(leading: AbortSignal): Promise<void> {

@@ -22,7 +22,7 @@ import { timePass } from '../metrics';
 import type { Stores } from '../store/openStores';
 import type { ObservedRun } from '../store/RunStore';
 import { Admission } from './Admission';
-import { advanceRun, type Advance, type AdvanceContext } from './advanceRun';
+import { advanceRun, type AdvanceContext } from './advanceRun';
 import {
   areChildrenSpent,
   hasRemovableChildren,
@@ -76,6 +76,7 @@ export class RunReconciler {
         this.queue.add(id),
       ),
       isCurrent: run => this.isCurrent(run),
+      started: new Map(),
       numbers: new RunNumbers(namespace),
       history: stores.runs,
     };
@@ -190,9 +191,18 @@ export class RunReconciler {
     if (isFinished(stateOf(run))) return this.wrapUp(run);
     if (await this.deleteIfOrphaned(run)) return undefined;
 
-    const advance: Advance = await advanceRun(this.context, run);
+    return this.advance(run);
+  }
+
+  private async advance(run: BuildRunObject): Promise<Outcome> {
+    const id = run.metadata.uid;
+    const advance = await advanceRun(this.context, run);
+    const written = await this.writeStatus(run, advance.status);
+    // A run that has just started gets its pod without queueing again.
+    if (written?.status?.state === 'Running' && stateOf(run) === 'Queued')
+      return this.advance(written);
     // The write comes back as a change, and the next pass goes on from there.
-    if (await this.writeStatus(run, advance.status)) return undefined;
+    if (written) return undefined;
     const observed = observedRun(this.namespace, run, advance.live);
     await this.record(observed);
     this.logs.sync(observed, this.namespace.podsOf(id));
@@ -202,9 +212,9 @@ export class RunReconciler {
   private async writeStatus(
     run: BuildRunObject,
     next: BuildRunStatus,
-  ): Promise<boolean> {
+  ): Promise<BuildRunObject | undefined> {
     const status = withSucceededCondition(next);
-    if (hashOf(status) === hashOf(run.status ?? {})) return false;
+    if (hashOf(status) === hashOf(run.status ?? {})) return undefined;
     const { client, runs } = this.namespace;
     const written = await client.updateStatus(buildRunType, { ...run, status });
     runs.remember(written);
@@ -221,7 +231,7 @@ export class RunReconciler {
         status.failure.message,
       );
     }
-    return true;
+    return written;
   }
 
   /** A leader that was paused, or whose watch is behind, must not start a phase that is long over. */
@@ -256,11 +266,16 @@ export class RunReconciler {
     this.logs.forget(id);
   }
 
+  private forget(id: string): void {
+    this.context.numbers.forget(id);
+    this.context.started.delete(id);
+    this.written.delete(id);
+  }
+
   private async wrapUp(run: BuildRunObject): Promise<Outcome> {
     const { namespace } = this;
     const id = run.metadata.uid;
-    this.context.numbers.forget(id);
-    this.written.delete(id);
+    this.forget(id);
     await stopChildren(namespace, id);
     if (!(await this.options.stores.runs.areLogsSaved(id))) {
       const observed = observedRun(namespace, run);
@@ -297,9 +312,8 @@ export class RunReconciler {
   private async closeDeleted(id: string): Promise<Outcome> {
     const { client, runs } = this.namespace;
     const store = this.options.stores.runs;
-    this.context.numbers.forget(id);
+    this.forget(id);
     this.keeping.delete(id);
-    this.written.delete(id);
     const stored = await store.get(id);
     if (stored?.namespace !== this.namespace.name) return undefined;
     if (await store.areLogsSaved(id)) return undefined;

@@ -37,6 +37,8 @@ export interface AdvanceContext {
   numbers: RunNumbers;
   history: RunStore;
   isCurrent: (run: BuildRunObject) => Promise<boolean>;
+  /** Each run's latest phase as it started, until a write records its child. */
+  started: Map<string, PhaseStatus>;
 }
 
 export interface Advance {
@@ -175,12 +177,16 @@ async function advancePhase(
 ): Promise<Advance> {
   const phase = currentPhase(status);
   if (!phase) return { status: finish(status, 'Succeeded') };
-  if (phase.child)
-    return followPhase(context, run.metadata.uid, status, phase, phase.child);
+  const id = run.metadata.uid;
+  if (phase.child) return followPhase(context, id, status, phase, phase.child);
+  const started = context.started.get(id);
+  if (started?.name === phase.name)
+    return advancePhase(context, run, withPhase(status, started));
   if (run.spec.cancel || !(await context.isCurrent(run))) return { status };
   try {
-    const started = await startPhase(context.namespace, run, phase);
-    return { status: { ...withPhase(status, started), waiting: undefined } };
+    context.started.set(id, await startPhase(context.namespace, run, phase));
+    // The next pass records the child, together with whatever it has done by then.
+    return { status, recheckInMs: 0 };
   } catch (error) {
     if (!(error instanceof PhaseSkipped)) return waitOrFail(status, error);
     const steps = phase.steps.map(step => ({
