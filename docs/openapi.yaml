@@ -160,7 +160,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: "#/components/schemas/Build"
+                $ref: "#/components/schemas/ReplacedBuild"
         default:
           description: An error
           content:
@@ -1723,6 +1723,123 @@ components:
         - registries
         - choices
       description: Where an entity's builds go, and what they can name there.
+    ReplacedBuild:
+      type: object
+      properties:
+        kind:
+          type: string
+        name:
+          type: string
+        cluster:
+          type: string
+        namespace:
+          type: string
+        entityRef:
+          type: string
+        createdAt:
+          type: string
+          format: date-time
+        resourceVersion:
+          description: Send it back as `metadata.resourceVersion` when replacing the build.
+          type: string
+        labels:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        annotations:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: string
+        managedBy:
+          description: The tool that applied it, and would undo an edit.
+          type: string
+          enum:
+            - Flux
+            - Argo CD
+            - Helm
+        spec:
+          description: With the fields of its kind; see `/kinds`.
+          $ref: "#/components/schemas/BuildSpec"
+        status:
+          $ref: "#/components/schemas/BuildStatus"
+        access:
+          $ref: "#/components/schemas/Access"
+        warnings:
+          type: array
+          items:
+            type: string
+        previews:
+          type: array
+          items:
+            type: object
+            properties:
+              build:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  name:
+                    type: string
+                required:
+                  - kind
+                  - name
+              target:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties:
+                  type: string
+              runPolicy:
+                type: string
+                enum:
+                  - OnChange
+                  - OnCreate
+                  - Manual
+              phases:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                    steps:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          image:
+                            type: string
+                        required:
+                          - name
+                  required:
+                    - name
+                    - steps
+              pushes:
+                type: array
+                items:
+                  type: string
+            required:
+              - build
+              - target
+              - runPolicy
+              - phases
+              - pushes
+            description: What a run of one target would do, with default parameters.
+      required:
+        - kind
+        - name
+        - cluster
+        - namespace
+        - status
+        - access
+        - warnings
+        - previews
     Rerun:
       type: object
       properties:

@@ -22,6 +22,7 @@ absolute() { if [[ $1 == /* ]]; then echo "$1"; else echo "$PWD/$1"; fi; }
 SHA256SUM=$(command -v sha256sum || command -v shasum)
 
 # lock [--nonblock] <&DESCRIPTOR: holds until that descriptor is closed. macOS has no flock.
+# shellcheck disable=SC2120 # The demo passes the flag.
 lock() { perl -MFcntl=:flock -e 'flock(STDIN, LOCK_EX | (@ARGV ? LOCK_NB : 0)) or exit 1' -- "$@"; }
 
 need_micromamba() {

@@ -10,7 +10,7 @@ build_frontend() {
 }
 
 prepare_portal() (
-  cd "$ROOT"
+  cd "$ROOT" || exit
   exec 8<"$ROOT/package.json"
   lock <&8
   install_packages

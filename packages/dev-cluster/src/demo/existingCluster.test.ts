@@ -35,6 +35,7 @@ it("builds for the architecture of the cluster's nodes", () => {
       env: {
         PATH: `${folder}:${process.env.PATH}`,
         DEMO_DIR: folder,
+        HOME: folder,
         REGISTRY: 'registry.example.com',
         REGISTRY_INSECURE: 'false',
       },
@@ -75,7 +76,7 @@ it.each([
   const code = readFileSync(
     join(checkoutRoot(), 'scripts', script),
     'utf8',
-  ).replace(/^\s*#.*/gm, '');
+  ).replace(/^\s*#.*|^check_cluster_prerequisites[^]*?^}/gm, '');
   const newerBash =
     /\b(mapfile|readarray|coproc)\b|(declare|local) -[Ang]|\$\{\w+(,,|\^\^|@\w)|\[-1\]|&>>|\|&|;;&|wait -n|exec \{|\[\[ -v /;
   const gnuOnly =

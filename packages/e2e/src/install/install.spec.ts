@@ -88,6 +88,9 @@ async function buildInPortal(page: Page) {
 
   await page.goto(`http://localhost:${app}`, { timeout: 200_000 });
   await page.getByRole('button', { name: 'Enter' }).click();
+  await expect(
+    page.getByRole('link', { name: 'Slipway', exact: true }),
+  ).toBeVisible();
   await expect(async () => {
     await page.goto(
       `http://localhost:${app}/catalog/default/component/example-website`,
@@ -146,7 +149,9 @@ test.afterEach(async () => {
     helm uninstall slipway --namespace slipway --ignore-not-found
     kubectl delete namespace team-a slipway --ignore-not-found
     kubectl delete --filename "$SLIPWAY/deploy/chart/crds" --ignore-not-found`);
-  rmSync(folder, { recursive: true, force: true });
+  // A portal that failed stays, to be looked at.
+  if (test.info().status === 'passed')
+    rmSync(folder, { recursive: true, force: true });
 });
 
 test('the new frontend system, from tarballs', async ({ page }) => {

@@ -44,6 +44,10 @@ export const manifestSchema = z.looseObject({
   metadata: z.object({ name: z.string() }),
 });
 
+export const replacedBuildSchema = buildViewSchema.extend(
+  appliedManifestsSchema.pick({ warnings: true, previews: true }).shape,
+);
+
 export const errorSchema = z.looseObject({
   error: z.looseObject({
     name: z.string(),
@@ -85,7 +89,7 @@ export const OPERATIONS: Record<string, Operation> = {
     summary: 'Replaces a build, unless its `resourceVersion` is stale.',
     query: createBuildsSchema.pick({ dryRun: true }),
     body: 'manifests',
-    answers: { 200: buildViewSchema },
+    answers: { 200: replacedBuildSchema },
   },
   deleteBuild: {
     route: `DELETE ${BUILD}`,

@@ -5,6 +5,7 @@ import {
   errorSchema,
   manifestSchema,
   OPERATIONS,
+  replacedBuildSchema,
   type Operation,
 } from '../api/operations';
 import { rerunSchema, startRunsSchema } from '../api/requests';
@@ -24,6 +25,7 @@ const COMPONENTS: Record<string, z.ZodType> = {
   LogPage: common.logPageSchema,
   Manifest: manifestSchema,
   Placement: common.placementSchema,
+  ReplacedBuild: replacedBuildSchema,
   Rerun: rerunSchema,
   Run: common.runViewSchema,
   RunInsight: common.runInsightSchema,
