@@ -51,9 +51,10 @@ async function createApp(flags = '') {
 }
 
 async function followGuide(...leftOut: string[]) {
-  for (const heading of guide.headings.filter(one => !leftOut.includes(one))) {
-    await test.step(heading, () => guide.follow(heading));
-  }
+  const follow = (heading: string) =>
+    test.step(heading, () => guide.follow(heading));
+  for (const heading of guide.headings)
+    if (!leftOut.includes(heading)) await follow(heading);
   await test.step('Type check', () => guide.shell('yarn tsc'));
 }
 

@@ -53,9 +53,13 @@ export class TestPortal {
     const portal = new TestPortal();
     jest.setTimeout(600_000);
     beforeAll(async () => portal.create(await options()), 120_000);
-    afterEach(() =>
-      expect(new Set(portal.undescribed.splice(0))).toEqual(new Set()),
-    );
+    afterEach(() => {
+      const problems = [...new Set(portal.undescribed.splice(0))];
+      if (problems.length > 0)
+        throw new Error(
+          `Not as the OpenAPI document says:\n${problems.join('\n')}`,
+        );
+    });
     afterAll(() => portal.remove(), 60_000);
     return portal;
   }

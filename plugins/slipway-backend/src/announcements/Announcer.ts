@@ -52,8 +52,8 @@ export class Announcer {
     rules: NamespaceConfig,
   ): Promise<void> {
     const { history, events, notifications, logger } = this.options;
-    if (!(await history.claimAnnouncement(id, state))) return;
-    const run = (await history.get(id))!;
+    const run = await history.claimAnnouncement(id, state);
+    if (!run) return;
     if (run.finishedAt && Date.now() - Date.parse(run.finishedAt) > STALE_MS)
       return;
 

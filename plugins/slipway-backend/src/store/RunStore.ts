@@ -95,7 +95,7 @@ export class RunStore {
 
   /** Records why Slipway created a run. The first reason given stays. */
   async recordCreated(run: ObservedRun, trigger: Trigger): Promise<RunRecord> {
-    await this.runs().insert(toRow(run)).onConflict('id').ignore();
+    await this.insertIfNew(run);
     await this.runs()
       .where({ id: run.id, trigger: null })
       .update({
@@ -120,7 +120,7 @@ export class RunStore {
         .where({ place: placeOf(run) })
         .first();
       if (intent) await this.recordCreated(run, JSON.parse(intent.trigger));
-      else await this.runs().insert(toRow(run)).onConflict('id').ignore();
+      else if (await this.insertIfNew(run)) return true;
       // Someone else may have inserted an older state just before.
       await this.save(run);
       return true;
@@ -198,15 +198,19 @@ export class RunStore {
     return rows.map(toRecord);
   }
 
-  /** True for only one caller, and once for each state. */
-  async claimAnnouncement(id: string, state: RunState): Promise<boolean> {
-    const changed = await this.runs()
+  /** Gives the run to only one caller, and once for each state. */
+  async claimAnnouncement(
+    id: string,
+    state: RunState,
+  ): Promise<StoredRun | undefined> {
+    const [row] = await this.runs()
       .where({ id })
       .where(unannounced =>
         unannounced.whereNull('announced').orWhereNot({ announced: state }),
       )
-      .update({ announced: state });
-    return changed > 0;
+      .update({ announced: state })
+      .returning('*');
+    return row && toRecord(row);
   }
 
   /** Runs that have not finished, or whose logs are not yet saved. */
@@ -224,6 +228,15 @@ export class RunStore {
   async areLogsSaved(id: string): Promise<boolean> {
     const row = await this.runs().where({ id }).first('logs_saved');
     return Boolean(row?.logs_saved);
+  }
+
+  private async insertIfNew(run: ObservedRun): Promise<boolean> {
+    const inserted = await this.runs()
+      .insert(toRow(run))
+      .onConflict('id')
+      .ignore()
+      .returning('id');
+    return inserted.length > 0;
   }
 
   private runs(): Knex.QueryBuilder<RunRow, RunRow[]> {
