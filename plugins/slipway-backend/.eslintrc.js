@@ -37,6 +37,8 @@ module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
     {
       files: ['src/**'],
       excludedFiles: ['*.test.ts'],
+      // The rule passes over any import that it cannot resolve.
+      settings: { 'import/resolver': { node: { extensions: ['.ts'] } } },
       rules: { 'import/no-restricted-paths': ['error', { zones }] },
     },
   ],
