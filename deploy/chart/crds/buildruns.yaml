@@ -477,3 +477,4 @@ spec:
                       lastTransitionTime:
                         type: string
                         format: date-time
+              x-kubernetes-map-type: atomic

@@ -45,7 +45,14 @@ async function measure(names: string[]): Promise<void> {
     );
     console.log('| Measure | Slipway | Target |\n| --- | --- | --- |');
     for (const name of names) {
-      for (const figure of await SCENARIOS[name](bench)) {
+      const figures = await SCENARIOS[name](bench).catch((error): Figure[] => [
+        {
+          measure: name,
+          result: `Not measured: ${error.message}`,
+          target: { text: 'a figure', isMet: false },
+        },
+      ]);
+      for (const figure of figures) {
         console.log(asRow(figure));
         if (figure.target?.isMet === false) process.exitCode = 1;
       }

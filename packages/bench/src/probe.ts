@@ -6,6 +6,7 @@ import {
   type Histogram,
 } from '@opentelemetry/sdk-metrics';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout } from 'node:timers/promises';
 
 class Reader extends MetricReader {
   protected async onForceFlush(): Promise<void> {}
@@ -24,6 +25,16 @@ const answers = {
     delay.reset();
     return p99;
   },
+  /** Answers once the process uses under 15% of a core, with the milliseconds that took. */
+  async untilQuiet(): Promise<number> {
+    for (const startedAt = performance.now(); ;) {
+      const [now, before] = [performance.now(), process.cpuUsage()];
+      await setTimeout(1000);
+      const { user, system } = process.cpuUsage(before);
+      if (user + system < 150_000) return now - startedAt;
+    }
+  },
+
   heapMegabytes(): number {
     gc!();
     gc!();

@@ -4,6 +4,8 @@ import { whenAborted } from './waiting';
 
 const FIRST_RETRY_MS = 5;
 const MAX_RETRY_MS = 1_000_000;
+// The synchronous parts of passes that start together add up.
+const STARTS_PER_TURN = 4;
 // Node fires a longer timer at once.
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -119,10 +121,15 @@ export class WorkQueue {
 
   private dispatch(): void {
     const { workers = 1 } = this.options;
+    let started = 0;
     for (const waiting of [this.urgent, this.background]) {
       for (const key of waiting) {
         if (this.active.size >= workers) return;
         if (this.active.has(key)) continue;
+        if (started++ === STARTS_PER_TURN) {
+          this.scheduleDispatch();
+          return;
+        }
         waiting.delete(key);
         const pass = this.pass(key).finally(() => {
           this.active.delete(key);

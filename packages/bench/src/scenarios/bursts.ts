@@ -12,6 +12,7 @@ interface Burst {
   perMinute: number;
   writesEach: number;
   loopDelay: number;
+  trailingMs: number;
 }
 
 async function burstOf(
@@ -29,10 +30,12 @@ async function burstOf(
   await isRecorded?.(timings);
   const loopDelay = await backend.ask('loopDelayP99');
   // What trails behind counts among its writes, and must not slow the next.
-  await setTimeout(3000);
+  const trailingMs = await backend.ask('untilQuiet');
+  await setTimeout(2000);
   return {
     perMinute,
     loopDelay,
+    trailingMs,
     writesEach: ((await countWrites()) - writesBefore) / SIZE,
   };
 }
@@ -122,6 +125,10 @@ export const bursts: Scenario = async bench => {
       measure: 'Burst of 500, runs a minute',
       result: `${rounded(ratio)} × (${rounded(of('runs', 'perMinute'))}; bare pods ${rounded(of('pods', 'perMinute'))})`,
       target: { text: '≥ 0.25 ×', isMet: ratio >= 0.25 },
+    },
+    {
+      measure: "The burst's events, published after it",
+      result: `${rounded(of('runs', 'trailingMs') / 1000)} s`,
     },
     atMost(
       'API writes a run, in the burst',

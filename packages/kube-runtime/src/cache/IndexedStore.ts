@@ -9,7 +9,7 @@ interface Entry<T> {
 /** A map that can also be searched by the values that index functions give. */
 export class IndexedStore<T> {
   private readonly entries = new Map<string, Entry<T>>();
-  private readonly keysByTerm = new Map<string, Set<string>>();
+  private readonly entriesByTerm = new Map<string, Set<Entry<T>>>();
 
   constructor(private readonly indexes: Indexes<T> = {}) {}
 
@@ -26,11 +26,11 @@ export class IndexedStore<T> {
   }
 
   byIndex(index: string, value: string): T[] {
-    if (!Object.hasOwn(this.indexes, index))
-      throw new Error(`There is no index "${index}"`);
-    return Array.from(this.keysByTerm.get(termOf(index, value)) ?? [], key =>
-      this.get(key)!,
-    );
+    return [...this.entriesWith(index, value)].map(entry => entry.object);
+  }
+
+  countByIndex(index: string, value: string): number {
+    return this.entriesWith(index, value).size;
   }
 
   /** Changes nothing if an index function throws. */
@@ -39,11 +39,12 @@ export class IndexedStore<T> {
       valuesOf(object).map(value => termOf(index, value)),
     );
     this.unindex(key);
-    this.entries.set(key, { object, terms });
+    const entry = { object, terms };
+    this.entries.set(key, entry);
     for (const term of terms) {
-      this.keysByTerm.set(
+      this.entriesByTerm.set(
         term,
-        (this.keysByTerm.get(term) ?? new Set<string>()).add(key),
+        (this.entriesByTerm.get(term) ?? new Set<Entry<T>>()).add(entry),
       );
     }
   }
@@ -53,11 +54,19 @@ export class IndexedStore<T> {
     this.entries.delete(key);
   }
 
+  private entriesWith(index: string, value: string): Set<Entry<T>> {
+    if (!Object.hasOwn(this.indexes, index))
+      throw new Error(`There is no index "${index}"`);
+    return this.entriesByTerm.get(termOf(index, value)) ?? new Set();
+  }
+
   private unindex(key: string): void {
-    for (const term of this.entries.get(key)?.terms ?? []) {
-      const keys = this.keysByTerm.get(term);
-      keys?.delete(key);
-      if (keys?.size === 0) this.keysByTerm.delete(term);
+    const entry = this.entries.get(key);
+    if (!entry) return;
+    for (const term of entry.terms) {
+      const entries = this.entriesByTerm.get(term);
+      entries?.delete(entry);
+      if (entries?.size === 0) this.entriesByTerm.delete(term);
     }
   }
 }

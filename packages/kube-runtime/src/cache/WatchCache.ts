@@ -84,6 +84,10 @@ export class WatchCache<T extends KubeObject> {
     return this.store.byIndex(index, value);
   }
 
+  countByIndex(index: string, value: string): number {
+    return this.store.countByIndex(index, value);
+  }
+
   /**
    * Takes the result of a write, so that the next read sees it. Does nothing
    * if the cache has seen something newer, or does not watch that object.

@@ -11,6 +11,7 @@ import {
 import type { NamespaceConfig } from '../config/readConfig';
 import type { ObservedRun, RunStore } from '../store/RunStore';
 import { notificationFor } from './notificationFor';
+import { sleep } from '@slipway/kube-runtime';
 
 export interface AnnouncerOptions {
   history: RunStore;
@@ -26,10 +27,14 @@ export interface AnnouncerOptions {
 // A database that is filled afresh from the cluster must not bring old news.
 const STALE_MS = 24 * 3_600_000;
 const MAX_BACKLOG = 10_000;
+const BURST_BACKLOG = 10;
+const LULL_MS = 250;
+const MAX_WAIT_MS = 15_000;
 
 /** Tells the event bus of each change of a run's state, and people of its end. At most once. */
 export class Announcer {
   private backlog = 0;
+  private lastQueuedAt = 0;
   private last: Promise<void> = Promise.resolve();
 
   constructor(private readonly options: AnnouncerOptions) {}
@@ -38,12 +43,24 @@ export class Announcer {
   announce({ id, state }: ObservedRun, rules: NamespaceConfig): void {
     if (this.backlog >= MAX_BACKLOG) return;
     this.backlog++;
+    const queuedAt = performance.now();
+    this.lastQueuedAt = queuedAt;
     this.last = this.last
+      .then(() => this.waitForLull(queuedAt + MAX_WAIT_MS))
       .then(() => this.send(id, state, rules))
       .catch(error =>
         this.options.logger.debug(`Cannot announce the run ${id}: ${error}`),
       )
       .finally(() => this.backlog--);
+  }
+
+  /** An event costs the portal a signed request to itself, so in a burst the runs come first. */
+  private async waitForLull(deadline: number): Promise<void> {
+    while (
+      this.backlog > BURST_BACKLOG &&
+      performance.now() < Math.min(this.lastQueuedAt + LULL_MS, deadline)
+    )
+      await sleep(LULL_MS);
   }
 
   private async send(

@@ -13,7 +13,7 @@ import {
 } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import type { DataKind } from '../cluster/dataSummary';
-import { hashOf } from '../names';
+import { isSameJson } from '../isSameJson';
 import type { NodeSummary } from '../cluster/nodeFacts';
 import {
   buildKeyOf,
@@ -48,6 +48,9 @@ export interface BuildReconcilerOptions {
 
 // A burst of runs costs their build one status write in this time.
 const COALESCE_MS = 250;
+// A pass reads all of a build's runs, so one with many gets fewer.
+const MANY_RUNS = 100;
+const COALESCE_MANY_MS = 1000;
 const RECHECK_MS = 15_000;
 // No watch reports a registry, a quota, or a Secret that is created without its label.
 const UNWATCHED = new RegExp(
@@ -89,17 +92,17 @@ export class BuildReconciler {
         cache.onChange(({ before, after, initial }) => {
           const isStatusOnly =
             before?.metadata.generation === after?.metadata.generation;
-          this.queue.add(buildKeyOf(refTo((after ?? before)!)), {
+          const key = buildKeyOf(refTo((after ?? before)!));
+          this.queue.add(key, {
             lowPriority: initial,
-            delayMs: isStatusOnly ? COALESCE_MS : 0,
+            delayMs: isStatusOnly ? this.coalesceMs(key) : 0,
           });
         }),
       ),
-      runs.onChange(({ before, after }) =>
-        this.queue.add(buildKeyOf((after ?? before)!.spec.buildRef), {
-          delayMs: COALESCE_MS,
-        }),
-      ),
+      runs.onChange(({ before, after }) => {
+        const key = buildKeyOf((after ?? before)!.spec.buildRef);
+        this.queue.add(key, { delayMs: this.coalesceMs(key) });
+      }),
       data.Secret.onChange(change => this.onData('Secret', change)),
       data.ConfigMap.onChange(change => this.onData('ConfigMap', change)),
       jobs.onChange(change => this.onScheduled(change)),
@@ -113,6 +116,11 @@ export class BuildReconciler {
     this.addBuilds(() => true, { lowPriority: true });
     await this.queue.run(signal);
     for (const unsubscribe of subscriptions) unsubscribe();
+  }
+
+  private coalesceMs(key: string): number {
+    const count = this.options.namespace.runs.countByIndex('build', key);
+    return count > MANY_RUNS ? COALESCE_MANY_MS : COALESCE_MS;
   }
 
   private addBuilds(
@@ -180,7 +188,7 @@ export class BuildReconciler {
       schedule,
     };
 
-    if (hashOf(status) !== hashOf(object.status ?? {})) {
+    if (!isSameJson(status, object.status)) {
       const written = await namespace.client.updateStatus(slipwayType(kind), {
         ...object,
         status,

@@ -3,9 +3,10 @@ import {
   type KubeClient,
   type ResourceType,
 } from '@slipway/kube-runtime';
-import { hashOf } from '../names';
+import { isSameJson } from '../isSameJson';
 import type { ServedObject } from './resources';
 import type { Tree } from './Source';
+import { hashOf } from '../names';
 
 /** Writes another system's status. Its CRD may drop some fields, which must not make this write for ever. */
 export class StatusWriter {
@@ -35,7 +36,7 @@ export class StatusWriter {
         ),
       ]);
     if (
-      hashOf(status) === hashOf(object.status ?? {}) ||
+      isSameJson(status, object.status) ||
       this.written.get(uid) === stateOf(object.status)
     )
       return;

@@ -22,10 +22,11 @@ export function reportAnnotations({
       .filter(step => step[flag])
       .map(({ name }) => name)
       .join();
-  return {
-    [TRUSTED_STEPS]: namesOf('trusted'),
-    [EXPLAINING_STEPS]: namesOf('explainsItself'),
-  };
+  const annotations = [
+    [TRUSTED_STEPS, namesOf('trusted')],
+    [EXPLAINING_STEPS, namesOf('explainsItself')],
+  ];
+  return Object.fromEntries(annotations.filter(([, names]) => names));
 }
 
 /** The kubelet cuts a report at 4 kB, and those of a whole pod at 12 kB. */

@@ -121,7 +121,11 @@ export function buildRunDefinition(): ResourceDefinition {
       ...spec,
       'x-kubernetes-validations': [...own, ...immutable, cancelIsFinal],
     },
-    status: toStructuralSchema(buildRunStatusSchema, `${kind}.status`),
+    status: {
+      ...toStructuralSchema(buildRunStatusSchema, `${kind}.status`),
+      // It has one writer, and tracking who owns each field slows every write.
+      'x-kubernetes-map-type': 'atomic',
+    },
     columns: [
       column('Kind', '.spec.buildRef.kind'),
       column('Build', '.spec.buildRef.name'),

@@ -68,6 +68,8 @@ export function userStep(
     args: step.args?.map(withVariables),
     env: { ...env, ...environmentOf(step.env) },
     workingDir,
-    mounts: [...mounts, { type: 'scratch', path: SCRIPTS, name: 'scripts' }],
+    mounts: step.script
+      ? [...mounts, { type: 'scratch', path: SCRIPTS, name: 'scripts' }]
+      : mounts,
   };
 }

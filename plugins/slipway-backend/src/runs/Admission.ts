@@ -37,11 +37,11 @@ export class Admission implements Contender {
   }
 
   get busy(): number {
-    const running = this.namespace.runs.byIndex('state', 'Running');
-    return (
-      running.filter(({ metadata }) => !this.starting.has(metadata.uid))
-        .length + this.starting.size
+    const { namespace } = this;
+    const uncounted = [...this.starting].filter(
+      id => namespace.runById(id)?.status?.state !== 'Running',
     );
+    return namespace.runs.countByIndex('state', 'Running') + uncounted.length;
   }
 
   get wanted(): number {

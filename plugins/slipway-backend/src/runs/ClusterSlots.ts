@@ -37,7 +37,7 @@ export class ClusterSlots {
     if (!this.limit) return contender.wanted;
     const busyIn = (namespace: BuildNamespace): number =>
       this.contenders.get(namespace)?.busy ??
-      namespace.runs.byIndex('state', 'Running').length;
+      namespace.runs.countByIndex('state', 'Running');
     const claims = [...this.contenders.values()].flatMap(owner => {
       const { busy, wanted, waitingSince } = owner;
       return Array.from({ length: wanted }, (_, nth) => ({

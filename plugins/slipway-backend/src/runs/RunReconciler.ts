@@ -9,7 +9,7 @@ import {
   type KubeObject,
 } from '@slipway/kube-runtime';
 import type { BuildNamespace } from '../cluster/BuildNamespace';
-import { hashOf } from '../names';
+import { isSameJson } from '../isSameJson';
 import {
   buildRunType,
   MAX_RETRY_MS,
@@ -17,10 +17,9 @@ import {
   type BuildObject,
   type BuildRunObject,
 } from '../cluster/resources';
-import { GIVE_UP_MS, LogCollector } from '../logs/LogCollector';
+
 import { timePass } from '../metrics';
-import type { Stores } from '../store/openStores';
-import type { ObservedRun } from '../store/RunStore';
+
 import { Admission } from './Admission';
 import { advanceRun, type AdvanceContext } from './advanceRun';
 import {
@@ -35,18 +34,14 @@ import { observedRun } from './observedRun';
 import { buildUidOf, byAge, stateOf } from './runFacts';
 import { countProgress, observeActiveRuns } from './runMetrics';
 import { RunNumbers } from './RunNumbers';
+import { RunRecorder, type RunRecorderOptions } from './RunRecorder';
 import { finish, withSucceededCondition } from './runStatus';
 import { buildOf } from './startRun';
 import { supersededBy } from './supersede';
 
-export interface RunReconcilerOptions {
-  namespace: BuildNamespace;
-  stores: Stores;
+export interface RunReconcilerOptions extends RunRecorderOptions {
   slots: ClusterSlots;
   events: EventRecorder;
-  /** Called when a run's history has changed. */
-  onChange: (run: ObservedRun) => void;
-  signal: AbortSignal;
 }
 
 type Outcome = { requeueAfterMs?: number } | void;
@@ -60,15 +55,14 @@ export class RunReconciler {
   private readonly namespace: BuildNamespace;
   private readonly context: AdvanceContext;
   private readonly queue: WorkQueue;
-  private readonly logs: LogCollector;
+  private readonly recorder: RunRecorder;
   /** Finished runs whose pods or volume wait for a later run. */
   private readonly keeping = new Set<string>();
   private readonly written = new Map<string, { version: string; at: number }>();
-  private readonly ledSince = Date.now();
 
   constructor(private readonly options: RunReconcilerOptions) {
-    const { namespace, stores, signal } = options;
-    const { client, logger, settings } = namespace;
+    const { namespace, stores } = options;
+    const { logger, settings } = namespace;
     this.namespace = namespace;
     this.context = {
       namespace,
@@ -90,15 +84,7 @@ export class RunReconciler {
           ? this.findDeleted()
           : timePass(namespace.metrics, 'runs', () => this.process(key)),
     });
-    this.logs = new LogCollector({
-      client,
-      logger,
-      signal,
-      store: stores.logs,
-      maxSize: settings.limits.logMegabytes * 2 ** 20,
-      metrics: namespace.metrics,
-      onSaved: id => this.queue.add(id),
-    });
+    this.recorder = new RunRecorder(options, id => this.queue.add(id));
   }
 
   /** The namespace's core caches must have synced. */
@@ -139,7 +125,7 @@ export class RunReconciler {
     }
     await this.queue.run(this.options.signal);
     for (const unsubscribe of subscriptions) unsubscribe();
-    await this.logs.stopped();
+    await this.recorder.stopped();
   }
 
   private wakeWaiting(reasons: string): void {
@@ -195,7 +181,6 @@ export class RunReconciler {
   }
 
   private async advance(run: BuildRunObject): Promise<Outcome> {
-    const id = run.metadata.uid;
     const advance = await advanceRun(this.context, run);
     const written = await this.writeStatus(run, advance.status);
     // A run that has just started gets its pod without queueing again.
@@ -203,9 +188,7 @@ export class RunReconciler {
       return this.advance(written);
     // The write comes back as a change, and the next pass goes on from there.
     if (written) return undefined;
-    const observed = observedRun(this.namespace, run, advance.live);
-    await this.record(observed);
-    this.logs.sync(observed, this.namespace.podsOf(id));
+    await this.recorder.follow(observedRun(this.namespace, run, advance.live));
     return { requeueAfterMs: advance.recheckInMs };
   }
 
@@ -214,7 +197,7 @@ export class RunReconciler {
     next: BuildRunStatus,
   ): Promise<BuildRunObject | undefined> {
     const status = withSucceededCondition(next);
-    if (hashOf(status) === hashOf(run.status ?? {})) return undefined;
+    if (isSameJson(status, run.status)) return undefined;
     const { client, runs } = this.namespace;
     const written = await client.updateStatus(buildRunType, { ...run, status });
     runs.remember(written);
@@ -250,22 +233,6 @@ export class RunReconciler {
     return live?.metadata.resourceVersion === metadata.resourceVersion;
   }
 
-  private async record(run: ObservedRun): Promise<void> {
-    if (await this.options.stores.runs.save(run)) this.options.onChange(run);
-  }
-
-  /** True once the logs of a finished run are complete. */
-  private syncLogs(run: ObservedRun): boolean {
-    const giveUpAt =
-      Math.max(Date.parse(run.finishedAt!), this.ledSince) + GIVE_UP_MS;
-    return this.logs.sync(run, this.namespace.podsOf(run.id), giveUpAt);
-  }
-
-  private async markLogsSaved(id: string): Promise<void> {
-    await this.options.stores.runs.markLogsSaved(id);
-    this.logs.forget(id);
-  }
-
   private forget(id: string): void {
     this.context.numbers.forget(id);
     this.context.started.delete(id);
@@ -277,12 +244,11 @@ export class RunReconciler {
     const id = run.metadata.uid;
     this.forget(id);
     await stopChildren(namespace, id);
-    if (!(await this.options.stores.runs.areLogsSaved(id))) {
-      const observed = observedRun(namespace, run);
-      await this.record(observed);
-      if (!this.syncLogs(observed)) return { requeueAfterMs: LOG_RECHECK_MS };
+    if (!(await this.recorder.isClosed(id))) {
+      if (!(await this.recorder.finish(observedRun(namespace, run))))
+        return { requeueAfterMs: LOG_RECHECK_MS };
       await removeCopies(namespace, run);
-      await this.markLogsSaved(id);
+      await this.recorder.close(id);
     }
     if ((await this.deleteIfOrphaned(run)) || !hasRemovableChildren(run))
       return undefined;
@@ -311,12 +277,12 @@ export class RunReconciler {
   /** History must not show a deleted BuildRun as running for ever. */
   private async closeDeleted(id: string): Promise<Outcome> {
     const { client, runs } = this.namespace;
-    const store = this.options.stores.runs;
+
     this.forget(id);
     this.keeping.delete(id);
-    const stored = await store.get(id);
+    const stored = await this.options.stores.runs.get(id);
     if (stored?.namespace !== this.namespace.name) return undefined;
-    if (await store.areLogsSaved(id)) return undefined;
+    if (await this.recorder.isClosed(id)) return undefined;
 
     const live = await client.get<BuildRunObject>(
       buildRunType,
@@ -328,8 +294,8 @@ export class RunReconciler {
     }
     const { trigger: _, cancelling: __, ...last } = stored;
     const closed = isFinished(last.state) ? last : finish(last, 'Cancelled');
-    await this.record(closed);
-    if (!this.syncLogs(closed)) return { requeueAfterMs: LOG_RECHECK_MS };
-    return this.markLogsSaved(id);
+    if (!(await this.recorder.finish(closed)))
+      return { requeueAfterMs: LOG_RECHECK_MS };
+    return this.recorder.close(id);
   }
 }

@@ -17,9 +17,10 @@ import { hintFor } from './waitHints';
 export function normaliseEntityRef(
   ref: string | undefined,
 ): string | undefined {
+  if (!ref) return undefined;
   try {
     return stringifyEntityRef(
-      parseEntityRef(ref ?? '', { defaultKind: 'component' }),
+      parseEntityRef(ref, { defaultKind: 'component' }),
     );
   } catch {
     return undefined;
