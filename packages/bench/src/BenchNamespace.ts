@@ -164,11 +164,13 @@ export class BenchNamespace {
     const timeTo = async (event: string): Promise<number> => {
       const [failure] = await once(this.seen, `${event} ${name}`, {
         signal: AbortSignal.timeout(PATIENCE_MS),
-      });
+      }).catch(() => [`no ${event} in time`]);
       if (failure) throw new Error(`${name} failed: ${failure}`);
       return performance.now() - startedAt;
     };
     const [toPod, toEnd] = [timeTo('pod'), timeTo('end')];
+    // Not every scenario waits for both.
+    void Promise.allSettled([toPod, toEnd]);
     const { metadata } = await this.client.create<
       KubeObject & { spec: object }
     >(type, { metadata: { namespace: NAMESPACE, name, labels }, spec });

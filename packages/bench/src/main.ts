@@ -4,7 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { Backend } from './Backend';
 import { BenchNamespace } from './BenchNamespace';
-import { asRow } from './figures.ts';
+import { asRow, type Figure } from './figures.ts';
 import type { Scenario } from './Scenario.ts';
 import { heartbeats, idle } from './scenarios/atRest';
 import { iso, moduleCache, sourceCache } from './scenarios/builds';
