@@ -43,9 +43,7 @@ export const pages: Scenario = async ({ namespace, backend }) => {
     api.listRuns({ limit: 25, ...query });
   const requests = {
     'all runs': list({}),
-    'a later page': list({
-      cursor: (await api.listRuns({ limit: 1 })).nextCursor,
-    }),
+    'two pages': async () => list({ cursor: (await list({})()).nextCursor })(),
     "an entity's": list({ entityRef: ENTITY }),
     "a build's": list({ buildKind: 'Pipeline', buildName: build.name }),
     "a kind's, of which there are none": list({ buildKind: 'None' }),
@@ -79,7 +77,6 @@ export const pages: Scenario = async ({ namespace, backend }) => {
   };
   const [few, many] = [await timesAt(10_000), await timesAt(100_000)];
   await db.destroy();
-  console.error('PAGES', Object.keys(requests), few, many);
 
   const ratios = many.map((time, index) => time / few[index]);
   const worst = ratios.indexOf(Math.max(...ratios));

@@ -116,12 +116,13 @@ export function adaptExample(
 ): Manifest | undefined {
   const { kind, spec } = example;
   if (kind === 'OSArtifact') {
-    const imageName = String(spec!.imageName).replace(
+    // The Containerfile makes one live system, which serves every example.
+    const text = JSON.stringify(example).replaceAll(
       'dracut-live',
       'debian-live',
     );
     return kernels.some(({ architecture }) => architecture === 'amd64')
-      ? { ...example, spec: { ...spec, imageName } }
+      ? JSON.parse(text)
       : undefined;
   }
   if (kind !== 'KernelModule') return example;

@@ -65,6 +65,22 @@ it('leaves out the examples that only amd64 can boot', async () => {
   expect(kinds).not.toContain('OSArtifact');
 });
 
+it("changes only the name of an OS example's image", async () => {
+  const examples = await readExamples(join(checkoutRoot(), 'examples'), {
+    registry: 'r.example.com',
+    git: 'g.example.com',
+  });
+  const { spec } = adaptExample(
+    examples.find(
+      ({ kind, metadata }) =>
+        kind === 'OSArtifact' && metadata.name === 'cloud-os',
+    )!,
+    [{ version: '6.1.0-1-amd64', architecture: 'amd64' }],
+  )!;
+  expect(spec).not.toHaveProperty('imageName');
+  expect(spec!.dockerfile).toContain('FROM r.example.com/slipway/debian-live');
+});
+
 it.each([
   'demo',
   'demo.d/existing.sh',

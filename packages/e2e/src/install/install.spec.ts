@@ -94,7 +94,7 @@ async function buildInPortal(page: Page) {
   ).toBeVisible();
   await expect(async () => {
     await page.goto(
-      `http://localhost:${app}/catalog/default/component/example-website`,
+      `http://localhost:${app}/catalog/default/component/first-site`,
     );
     await page
       .locator('a, [role=tab]')
