@@ -103,7 +103,7 @@ export const bursts: Scenario = async bench => {
     const pods = await burstOf(bench, () => namespace.createPod(specs.pod));
     await namespace.deleteAll('pods', 'bare');
     const runs = await burstOfRuns(bench, build, round);
-    console.error('ROUND', pods, runs);
+
     return { pods, runs };
   });
   const heaps = [await backend.ask('heapMegabytes')];

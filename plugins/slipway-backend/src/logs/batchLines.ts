@@ -1,5 +1,6 @@
 import type { LogLine } from '@slipway/backstage-plugin-slipway-common';
 import { sleep } from '@slipway/kube-runtime';
+import { setImmediate } from 'node:timers/promises';
 
 const MAX_BATCH_LENGTH = 128 * 1024;
 const MAX_DELAY_MS = 50;
@@ -30,6 +31,8 @@ export async function* batchLines(
       if (!read || length >= MAX_BATCH_LENGTH) {
         yield batch;
         [batch, length, due] = [[], 0, undefined];
+        // With a backlog to read, and SQLite's synchronous writes, nothing else would get a turn.
+        await setImmediate();
       }
     }
   } catch (error) {
