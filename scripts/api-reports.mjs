@@ -4,8 +4,9 @@ import {
   Extractor,
   ExtractorConfig,
 } from '@microsoft/api-extractor';
-import { globSync, readFileSync } from 'node:fs';
+import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import ts from 'typescript';
 
 const folders = globSync('{packages,plugins}/*/package.json')
   .filter(file => !JSON.parse(readFileSync(file, 'utf8')).private)
@@ -41,7 +42,7 @@ const configs = folders.map(folder =>
       apiReport: {
         enabled: true,
         reportFileName: 'report',
-        reportFolder: resolve(folder),
+        reportFolder: resolve('dist-types', folder),
         reportTempFolder: resolve('dist-types', folder),
         includeForgottenExports: true,
       },
@@ -49,20 +50,61 @@ const configs = folders.map(folder =>
   }),
 );
 
+// The compiler writes an inferred type's members in the order that it happened to meet them.
+function sortMembers(context, print) {
+  const sorted = nodes =>
+    context.factory.createNodeArray(
+      [...nodes].sort((a, b) => (print(a) < print(b) ? -1 : 1)),
+    );
+  return function visit(original) {
+    const node = ts.visitEachChild(original, visit, context);
+    if (ts.isUnionTypeNode(node))
+      return context.factory.updateUnionTypeNode(node, sorted(node.types));
+    // The order of overloads has a meaning.
+    if (
+      ts.isTypeLiteralNode(node) &&
+      node.members.every(ts.isPropertySignature)
+    )
+      return context.factory.updateTypeLiteralNode(node, sorted(node.members));
+    return node;
+  };
+}
+
+function inStableOrder(report) {
+  const [, heading, code] = /^(.*?```ts\n)(.*)```\s*$/s.exec(report);
+  const source = ts.createSourceFile(
+    'report.d.ts',
+    code,
+    ts.ScriptTarget.Latest,
+  );
+  const printer = ts.createPrinter({ removeComments: true });
+  const print = node =>
+    printer.printNode(ts.EmitHint.Unspecified, node, source);
+  const [sorted] = ts.transform(source, [
+    context => sortMembers(context, print),
+  ]).transformed;
+  return `${heading}${printer.printFile(sorted)}\`\`\`\n`;
+}
+
 const compilerState = CompilerState.create(configs[0], {
   additionalEntryPoints: folders.map(entryOf),
 });
 const isCheck = process.argv.includes('--check');
 for (const config of configs) {
-  const { apiReportChanged } = Extractor.invoke(config, {
+  Extractor.invoke(config, {
     compilerState,
-    localBuild: !isCheck,
+    localBuild: true,
     messageCallback: message =>
       (message.handled = message.logLevel !== 'error'),
   });
-  if (!apiReportChanged) continue;
-  console.log(
-    `${config.reportFilePath} ${isCheck ? 'is out of date: run `yarn api-reports`' : 'has changed'}`,
-  );
-  if (isCheck) process.exitCode = 1;
+  const report = inStableOrder(readFileSync(config.reportTempFilePath, 'utf8'));
+  const file = resolve(config.projectFolder, 'report.api.md');
+  if (existsSync(file) && readFileSync(file, 'utf8') === report) continue;
+  if (isCheck) {
+    console.log(`${file} is out of date: run "yarn api-reports"`);
+    process.exitCode = 1;
+  } else {
+    writeFileSync(file, report);
+    console.log(`${file} has changed`);
+  }
 }

@@ -70,8 +70,9 @@ async function main(): Promise<string> {
     case 'down':
       await down(name);
       return '';
-    case 'tools': return `${await kubernetesTools()}/bin\n`;
-case 'prepare':
+    case 'tools':
+      return `${await kubernetesTools()}/bin\n`;
+    case 'prepare':
       await Promise.all([kubernetesTools(), ...DEMO_IMAGES.map(buildImage)]);
       return '';
     default:
