@@ -184,8 +184,9 @@ test('from git, without Signals, Notifications or the scaffolder', async ({
   page,
 }) => {
   await createApp();
+  // Backstage's own module for user settings does not work without Signals.
   await guide.shell(String.raw`
-    sed -i -E '/@backstage\/plugin-(signals|notifications|scaffolder)/d' packages/{app,backend}/package.json
+    sed -i -E '/@backstage\/plugin-(signals|notifications|scaffolder|app-module-user-settings)/d' packages/{app,backend}/package.json
     perl -0pi -e 's/backend\.add\(\s*import\(.\@backstage\/plugin-(signals|notifications|scaffolder)[^;]*;//g' packages/backend/src/index.ts
     sed -i '/NotificationsSidebarItem/d' packages/app/src/modules/nav/Sidebar.tsx
     git clone --quiet --bare "$SLIPWAY" ../slipway.git`);
