@@ -32,7 +32,8 @@ export const OWNER = 'user:default/owner';
 export const VIEWER = 'user:default/viewer';
 export const ENTITY = 'component:default/app';
 export const OTHER_ENTITY = 'component:default/other';
-const PATIENT = { timeoutMs: 500_000 };
+// An emulated boot shares two cores with every other test.
+const PATIENT = { timeoutMs: 800_000 };
 
 /** The real plugin on the test cluster, in namespaces of its own and with only the chart's rights. */
 export class TestPortal {
@@ -51,7 +52,7 @@ export class TestPortal {
     options: () => PortalOptions | Promise<PortalOptions> = () => ({}),
   ) {
     const portal = new TestPortal();
-    jest.setTimeout(600_000);
+    jest.setTimeout(900_000);
     beforeAll(async () => portal.create(await options()), 120_000);
     afterEach(() => {
       const problems = [...new Set(portal.undescribed.splice(0))];
