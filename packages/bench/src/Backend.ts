@@ -12,7 +12,10 @@ function entryWithoutSlipway(): string {
   const file = ENTRY.replace('index', 'without-slipway');
   writeFileSync(
     file,
-    readFileSync(ENTRY, 'utf8').replace(/^.*@slipway.*$/gm, ''),
+    readFileSync(ENTRY, 'utf8').replace(
+      /backend\.add\(\s*import\(.@slipway[^;]*;/g,
+      '',
+    ),
   );
   return file;
 }
