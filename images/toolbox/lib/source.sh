@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Unpacks an OS image from the layout source/ into rootfs/. Needs registry.sh and rootfs.sh.
+# Unpacks an OS image into rootfs/, with its config in source-config.json. Needs registry.sh and rootfs.sh.
 
 # Most systems have these as links. A bundle's folder of that name must go through the link, not replace it.
 LINKED_FOLDERS='^\.(/(bin|sbin|lib|lib32|lib64|usr/sbin|var/run|var/lock))?$'
@@ -22,31 +22,39 @@ pull_bundle() {
 
 check_architecture() {
   local actual
-  actual=$(skopeo inspect --config oci:source:image | jq --raw-output .architecture)
+  actual=$(jq --raw-output .architecture source-config.json)
   [[ $actual == "$ARCH" ]] ||
     fail WrongArchitecture "$SOURCE_NAME is for $actual, not $ARCH." 'Correct arch, or name another image.'
 }
 
-unpack_source() {
-  local layer
+unpack_layout() {
+  skopeo inspect --config oci:source:image >source-config.json
   check_architecture
-  for layer in "${BUNDLE_LAYERS[@]}"; do umoci raw add-layer --image source:image "$layer" || return; done
   say 'Unpacking the root filesystem'
   umoci --log=error raw unpack --image source:image rootfs
+  rm -rf source
 }
 
 # unpack_from_registry REFERENCE PINNED_IMAGE. A stream cannot be resumed, so after a failure it pulls first.
 unpack_from_registry() {
-  local feeder status=0
-  exec 3< <(exec python3 "$LIB/stream_image.py" skopeo --insecure-policy --override-arch "$ARCH" \
-    --registries-conf "$CONTAINERS_REGISTRIES_CONF" "$2" source)
-  feeder=$!
-  { read -r -u 3 _ && unpack_source; } || status=$?
-  kill $feeder 2>/dev/null || true
-  ((status != 0)) || return 0
+  run_skopeo --override-arch "$ARCH" inspect --config "docker://$2" >source-config.json || pull_failed "$1"
+  check_architecture
+  say 'Unpacking the root filesystem'
+  python3 -B "$LIB/stream_image.py" skopeo --insecure-policy --override-arch "$ARCH" \
+    --registries-conf "$CONTAINERS_REGISTRIES_CONF" "$2" rootfs && return
 
   say 'The image could not be streamed; pulling it whole'
-  rm -rf source rootfs
+  rm -rf rootfs rootfs.layer
   copy_image "$1" "$2" source
-  unpack_source
+  unpack_layout
+}
+
+lay_bundles() {
+  local layer
+  ((${#BUNDLE_LAYERS[@]} > 0)) || return 0
+  umoci init --layout bundles
+  umoci new --image bundles:image
+  for layer in "${BUNDLE_LAYERS[@]}"; do umoci raw add-layer --image bundles:image "$layer"; done
+  umoci --log=error raw unpack --image bundles:image rootfs
+  rm -rf bundles "${BUNDLE_LAYERS[@]}"
 }

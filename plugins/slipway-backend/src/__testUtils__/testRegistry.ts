@@ -42,12 +42,10 @@ async function pushBlob(repository: string, mediaType: string, body: Buffer) {
   return { mediaType, digest, size: body.length };
 }
 
-/** Pushes a one-layer image as `repository:1`. Content such as `-> /etc` makes a link. */
-export async function pushImage(
-  repository: string,
-  files: Record<string, string | Buffer>,
-  { architecture = 'amd64', labels = {} } = {},
-) {
+type Files = Record<string, string | Buffer>;
+
+/** Content such as `-> /etc` makes a link. */
+export function archiveOf(files: Files, members = ['.']) {
   const root = mkdtempSync(join(tmpdir(), 'slipway-'));
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -55,20 +53,29 @@ export async function pushImage(
       symlinkSync(content.slice(3), join(root, path));
     else writeFileSync(join(root, path), content, { mode: 0o755 });
   }
-  const tar = execFileSync('tar', ['-c', '-C', root, '.'], {
+  const tar = execFileSync('tar', ['-c', '-C', root, ...members], {
     maxBuffer: 1 << 24,
   });
   rmSync(root, { recursive: true });
-  const layer = await pushBlob(
-    repository,
-    'application/vnd.oci.image.layer.v1.tar',
-    tar,
+  return tar;
+}
+
+/** Pushes the files as `repository:1`, with any further archives as layers above them. */
+export async function pushImage(
+  repository: string,
+  files: Files,
+  { architecture = 'amd64', labels = {}, above = [] as Buffer[] } = {},
+) {
+  const layers = await Promise.all(
+    [archiveOf(files), ...above].map(tar =>
+      pushBlob(repository, 'application/vnd.oci.image.layer.v1.tar', tar),
+    ),
   );
   const settings = {
     architecture,
     config: { Labels: labels },
     os: 'linux',
-    rootfs: { type: 'layers', diff_ids: [layer.digest] },
+    rootfs: { type: 'layers', diff_ids: layers.map(({ digest }) => digest) },
   };
   const config = await pushBlob(
     repository,
@@ -82,7 +89,7 @@ export async function pushImage(
       schemaVersion: 2,
       mediaType: MANIFEST,
       config,
-      layers: [layer],
+      layers,
     }),
   });
   return `${testCluster().registry}/${repository}:1`;

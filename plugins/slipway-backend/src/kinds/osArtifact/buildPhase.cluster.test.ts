@@ -5,7 +5,11 @@ import { join } from 'node:path';
 import { testCluster } from '@slipway/dev-cluster';
 import { build, configMap, secret } from '../../__testUtils__/manifests';
 import { TestPortal } from '../../__testUtils__/TestPortal';
-import { layersOf, pushImage } from '../../__testUtils__/testRegistry';
+import {
+  archiveOf,
+  layersOf,
+  pushImage,
+} from '../../__testUtils__/testRegistry';
 
 const portal = TestPortal.forSuite();
 const { images, registry } = testCluster();
@@ -37,23 +41,70 @@ async function built(name: string, spec: object, ...others: object[]) {
   return portal.finished(await portal.runOf(name));
 }
 
+/** Leaves the image's root filesystem in the squashfs `name`. */
+async function unpack(name: string, spec: object) {
+  const run = await built(name, { ...spec, netboot: true });
+  expect(run.failure).toBeUndefined();
+  writeFileSync(
+    join(folder, name),
+    await portal.download(run.id, `${name}.squashfs`),
+  );
+  const log = await portal.logOf(run.id, 'build/rootfs');
+  return { wasStreamed: !log.join().includes('pulling it whole') };
+}
+
 describe('sources', () => {
-  it('are unpacked as they arrive, with their bundles', async () => {
-    const run = await built('streamed', {
-      imageName: await image('streamed', PACKABLE),
-      bundles: [await image('over', { 'etc/over': 'laid over' })],
-      netboot: true,
+  it('are unpacked as they arrive, layer over layer, with their bundles', async () => {
+    const base = {
+      ...PACKABLE,
+      't/kept': 'kept',
+      't/changed': 'old',
+      't/deleted/file': '',
+      't/opaque/old': '',
+      't/was-folder/old': '',
+      't/was-link': '-> ../boot',
+    };
+    const upper = archiveOf({
+      't/changed': 'new',
+      't/.wh.deleted': '',
+      't/opaque/.wh..wh..opq': '',
+      't/opaque/new': '',
+      't/was-folder': '',
+      't/was-link/.wh.vmlinuz-6.1': '',
     });
-    expect((await portal.logOf(run.id, 'build/rootfs')).join()).not.toContain(
-      'pulling it whole',
+    expect(
+      await unpack('streamed', {
+        imageName: await pushImage(`${portal.namespace}/streamed`, base, {
+          above: [upper, upper],
+        }),
+        bundles: [await image('over', { 'etc/over': 'laid over' })],
+      }),
+    ).toEqual({ wasStreamed: true });
+    expect(
+      shell('unsquashfs -l streamed t').match(/(?<=root\/t\/).+/g),
+    ).toEqual([
+      'changed',
+      'kept',
+      'opaque',
+      'opaque/new',
+      'was-folder',
+      'was-link',
+    ]);
+    expect(
+      shell('unsquashfs -cat streamed boot/vmlinuz-6.1 t/changed etc/over'),
+    ).toBe('kernelnewlaid over');
+  });
+
+  it("are pulled whole if a layer writes through an earlier one's link", async () => {
+    const imageName = await pushImage(
+      `${portal.namespace}/whole`,
+      { ...PACKABLE, share: '-> usr/share' },
+      { above: [archiveOf({ 'share/added': 'added' }, ['share/added'])] },
     );
-    writeFileSync(
-      join(folder, 'streamed'),
-      await portal.download(run.id, 'streamed.squashfs'),
-    );
-    expect(shell('unsquashfs -cat streamed boot/vmlinuz-6.1 etc/over')).toBe(
-      'kernellaid over',
-    );
+    expect(await unpack('whole', { imageName })).toEqual({
+      wasStreamed: false,
+    });
+    expect(shell('unsquashfs -cat whole usr/share/added')).toBe('added');
   });
 
   it('are laid in order, and keep owners, setuid bits, capabilities and links', async () => {
@@ -121,6 +172,16 @@ describe('sources', () => {
       /made\/capable\n.*security\.capability/,
     );
     expect(system.includes('password: private')).toBe(false);
+
+    expect(
+      await unpack('again', {
+        imageName: `${registry}/${portal.namespace}/system:1`,
+      }),
+    ).toEqual({ wasStreamed: true });
+    expect(shell('unsquashfs -lln again')).toMatch(
+      /-rwsr-xr-x 1000\/2000 .*made\/setuid/,
+    );
+    expect(shell('unsquashfs -stat again')).toMatch(/Number of xattr ids 1/);
   });
 });
 
