@@ -10,7 +10,7 @@ import {
 import type { Executor, Observation } from './Executor';
 import { maskReports } from './maskReports';
 import { containersOf, statusOfStep } from './podFacts';
-import { reportOf } from './stepReports';
+import { hasDoneItsWork, reportOf } from './stepReports';
 
 // Long enough for the kubelet to try a pull three times.
 const OBSTACLE_PATIENCE_MS = 60_000;
@@ -40,9 +40,10 @@ function startedSteps(pod: Pod): StepStatus[] {
 }
 
 function stateOfPod(pod: Pod, steps: StepStatus[]): Observation {
-  if (pod.status?.phase === 'Succeeded') return { state: 'Succeeded', steps };
   if (pod.status?.phase === 'Failed')
     return { state: 'Failed', steps, failure: diagnoseFailedPod(pod) };
+  if (pod.status?.phase === 'Succeeded' || hasDoneItsWork(pod))
+    return { state: 'Succeeded', steps };
   // It may be gone before it is seen to fail.
   const eviction = pod.metadata.deletionTimestamp && evictionOf(pod);
   if (eviction) return { state: 'Failed', steps, failure: eviction };

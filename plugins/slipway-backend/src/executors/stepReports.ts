@@ -38,16 +38,32 @@ const reportSchema = outputsSchema.partial().extend({
   failure: failureSchema.omit({ phase: true, step: true }).optional(),
 });
 
+function isAmong(annotation: string, { metadata }: Pod, step: string): boolean {
+  return Boolean(metadata.annotations?.[annotation]?.split(',').includes(step));
+}
+
+/**
+ * Known a second before the kubelet has taken the pod down and says so. Only a trusted
+ * step's word counts, since a user's may exit with 0 when it is stopped halfway.
+ */
+export function hasDoneItsWork(pod: Pod): boolean {
+  return Boolean(
+    pod.spec?.containers.every(
+      ({ name }) =>
+        isAmong(TRUSTED_STEPS, pod, name) &&
+        statusOfStep(pod, name)?.state?.terminated?.exitCode === 0,
+    ),
+  );
+}
+
 /** What a step left in its termination log, as far as it is believed. */
 export function reportOf(pod: Pod, step: string): StepReport {
-  const isAmong = (annotation: string): boolean =>
-    Boolean(pod.metadata.annotations?.[annotation]?.split(',').includes(step));
   const message = statusOfStep(pod, step)?.state?.terminated?.message;
   if (!message) return {};
   try {
     const report = reportSchema.parse(JSON.parse(message));
-    if (isAmong(TRUSTED_STEPS)) return report;
-    return isAmong(EXPLAINING_STEPS)
+    if (isAmong(TRUSTED_STEPS, pod, step)) return report;
+    return isAmong(EXPLAINING_STEPS, pod, step)
       ? { failure: report.failure, playbook: report.playbook }
       : {};
   } catch {

@@ -49,7 +49,16 @@ export interface Advance {
   recheckInMs?: number;
 }
 
+const SOONEST_RECHECK_MS = 1000;
 const WAIT_RECHECK_MS = 15_000;
+
+/** A young wait is often short: a quota counts the pod before this one for a moment longer. */
+function recheckMsOf({ phases, startedAt }: BuildRunStatus): number {
+  const since =
+    phases?.filter(phase => phase.finishedAt).at(-1)?.finishedAt ?? startedAt;
+  const waited = since ? Date.now() - Date.parse(since) : Infinity;
+  return Math.min(Math.max(waited, SOONEST_RECHECK_MS), WAIT_RECHECK_MS);
+}
 
 function waitOrFail(status: BuildRunStatus, thrown: unknown): Advance {
   const error = explainRefusal(thrown);
@@ -59,7 +68,7 @@ function waitOrFail(status: BuildRunStatus, thrown: unknown): Advance {
   const { waiting } = error;
   return {
     status: { ...status, waiting },
-    recheckInMs: isQueueing(waiting.reason) ? undefined : WAIT_RECHECK_MS,
+    recheckInMs: isQueueing(waiting.reason) ? undefined : recheckMsOf(status),
   };
 }
 

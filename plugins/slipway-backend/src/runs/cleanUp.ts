@@ -4,6 +4,7 @@ import { dataType, type BuildNamespace } from '../cluster/BuildNamespace';
 import type { BuildObject, BuildRunObject } from '../cluster/resources';
 import { endOfJob } from '../executors/jobExecutor';
 import { hasPodEnded } from '../executors/podFacts';
+import { hasDoneItsWork } from '../executors/stepReports';
 import { isSameTarget } from '../targets';
 import { byAge, stateOf, targetOf } from './runFacts';
 
@@ -28,7 +29,8 @@ export async function stopChildren(
   }
   for (const pod of namespace.podsOf(runId)) {
     const { metadata, spec } = pod;
-    if (hasPodEnded(pod) || metadata.deletionTimestamp) continue;
+    if (hasPodEnded(pod) || hasDoneItsWork(pod) || metadata.deletionTimestamp)
+      continue;
     if (!spec?.nodeName) {
       // Only a kubelet enforces a deadline.
       await client.delete(podType, metadata, { uid: metadata.uid });
