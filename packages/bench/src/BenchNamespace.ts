@@ -123,18 +123,26 @@ export class BenchNamespace {
     );
   }
 
-  /** Runs a build to its end, and gives the milliseconds from its phase's pod's creation to that pod's end. */
+  /** Runs a build to its end, and gives the milliseconds from its phase's pod's creation until the BuildRun shows the phase's success. */
   async timePhase(buildRef: object, phase: string): Promise<number> {
     const times = new Map<string, number>();
-    const stopWatching = this.pods.onChange(({ after }) => {
-      const state =
-        after?.metadata.labels?.[PHASE_LABEL] === phase &&
-        `${after.metadata.labels[RUN_LABEL]} ${after.status?.phase}`;
-      if (state && !times.has(state)) times.set(state, performance.now());
-    });
+    const note = (event: string): unknown =>
+      times.has(event) || times.set(event, performance.now());
+    const subscriptions = [
+      this.pods.onChange(({ after }) => {
+        const labels = after?.metadata.labels;
+        if (labels?.[PHASE_LABEL] === phase) note(`start ${labels[RUN_LABEL]}`);
+      }),
+      this.runs.onChange(({ after }) => {
+        const own = after?.status?.phases?.find(({ name }) => name === phase);
+        if (own?.state === 'Succeeded') note(`end ${after!.metadata.name}`);
+      }),
+    ];
     const { name, toEnd } = await this.createRun(buildRef);
-    await toEnd.finally(stopWatching);
-    return times.get(`${name} Succeeded`)! - times.get(`${name} Pending`)!;
+    await toEnd.finally(() =>
+      subscriptions.forEach(unsubscribe => unsubscribe()),
+    );
+    return times.get(`end ${name}`)! - times.get(`start ${name}`)!;
   }
 
   /** Deletes in one request, and waits until the garbage collector has nothing left to do. */

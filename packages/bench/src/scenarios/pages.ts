@@ -10,6 +10,7 @@ const ENTITY = 'component:default/fleet-ops';
 /** Adds copies of a run and its log, older than all others, until there are that many. */
 async function fillWith(db: Knex, runId: string, total: number): Promise<void> {
   const [{ count }] = await db('runs').count({ count: '*' });
+  if (Number(count) >= total) return;
   const numbers =
     'with recursive copy(n) as (select :first union all select n + 1 from copy where n < :total)';
   const values = { first: Number(count) + 1, total, runId, entity: ENTITY };
@@ -63,18 +64,22 @@ export const pages: Scenario = async ({ namespace, backend }) => {
   });
   const timesAt = async (total: number): Promise<number[]> => {
     await fillWith(db, runId, total);
-    return inTurn(Object.keys(requests).length, async index =>
-      median(
-        (
-          await inTurn(60, async () => {
-            const startedAt = performance.now();
-            await Object.values(requests)[index]();
-            return performance.now() - startedAt;
-          })
-        ).slice(20),
-      ),
+    await backend.ask('untilQuiet');
+    const kinds = Object.values(requests);
+    // The kinds take turns, so that a slow moment does not fall on one of them.
+    const rounds = await inTurn(100, () =>
+      inTurn(kinds.length, async index => {
+        const startedAt = performance.now();
+        await kinds[index]();
+        return performance.now() - startedAt;
+      }),
+    );
+    return kinds.map((_, index) =>
+      median(rounds.slice(40).map(times => times[index])),
     );
   };
+  // A backend that has only just started would flatter the second figure.
+  await timesAt(10_000);
   const [few, many] = [await timesAt(10_000), await timesAt(100_000)];
   await db.destroy();
 
