@@ -3,6 +3,8 @@
 
 SCRATCH=/var/lib/containers
 CACHE=/slipway/cache
+# There only while the cache's last build has ended well.
+LAST_BUILD=$CACHE/last-build
 
 # Overlay needs a kernel and a volume that allow it in a user namespace. vfs copies each layer, but works anywhere.
 choose_driver() {
@@ -12,6 +14,12 @@ choose_driver() {
   rm -rf "$probe"
   if "${try[@]}" from --name probe scratch && "${try[@]}" copy probe /etc/hostname /; then DRIVER=overlay; fi &>/dev/null
   rm -rf "$probe"
+}
+
+# All that overlay depends on, besides the volume: the running kernel, and this step's rights.
+circumstances() {
+  cat /proc/sys/kernel/random/boot_id /proc/self/uid_map
+  grep -E '^(Uid|Cap|Seccomp|NoNewPrivs)' /proc/self/status
 }
 
 # Starts afresh if a Secret has changed, which buildah would not notice, or if old layers have filled the volume.
@@ -35,7 +43,18 @@ open_storage() {
     exec 9<$CACHE
     if flock --nonblock 9; then STORAGE=$CACHE; else say 'Another run has the cache; building without it'; fi
   fi
-  choose_driver $STORAGE
+  if [[ $STORAGE == "$CACHE" && $(cat $LAST_BUILD 2>/dev/null) == "overlay $(circumstances)" ]]; then
+    DRIVER=overlay
+  else
+    choose_driver $STORAGE
+  fi
   say "Storing layers with $DRIVER"
-  [[ $STORAGE != "$CACHE" ]] || open_cache
+  [[ $STORAGE == "$CACHE" ]] || return 0
+  open_cache
+  # A build that was killed leaves its containers behind.
+  rm $LAST_BUILD 2>/dev/null || buildah --storage-driver "$DRIVER" --root $CACHE/storage rm --all >/dev/null
+}
+
+close_storage() {
+  [[ $STORAGE != "$CACHE" ]] || echo "$DRIVER $(circumstances)" >$LAST_BUILD
 }
