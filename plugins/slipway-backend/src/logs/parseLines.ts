@@ -3,6 +3,7 @@ import type { LogLine } from '@slipway/backstage-plugin-slipway-common';
 export const MAX_LINE_LENGTH = 256 * 1024;
 // A Secret's value may straddle the cut, and can be masked only while it is whole.
 const MASKING_MARGIN = 64 * 1024;
+const KEPT_LENGTH = MAX_LINE_LENGTH + MASKING_MARGIN;
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)(?= |$)/;
 
 /** The kubelet answered, but with an excuse in place of the log. */
@@ -28,8 +29,10 @@ export async function* parseLines(
   let unfinished = '';
   for await (const bytes of stream) {
     const parts = decoder.decode(bytes, { stream: true }).split('\n');
-    parts[0] = unfinished + parts[0];
-    unfinished = parts.pop()!.slice(0, MAX_LINE_LENGTH + MASKING_MARGIN);
+    // Joining would copy all that is kept of an endless line, for each piece of it.
+    parts[0] =
+      unfinished.length < KEPT_LENGTH ? unfinished + parts[0] : unfinished;
+    unfinished = parts.pop()!.slice(0, KEPT_LENGTH);
     if (parts.length > 0) yield parts.map(parse);
   }
   unfinished += decoder.decode();
