@@ -1,4 +1,5 @@
 import { testCluster } from '@slipway/dev-cluster';
+import type { PodSpec } from '@slipway/kube-runtime';
 import type { Backend } from './Backend';
 import type { BenchNamespace } from './BenchNamespace';
 import type { Figure } from './figures.ts';
@@ -13,8 +14,8 @@ export type Scenario = (bench: Bench) => Promise<Figure[]>;
 /** The same steps that do nothing, as a Pipeline's spec and as a pod's. */
 export function noOpSpecs(
   count: number,
-  nodeSelector?: object,
-): { pipeline: object; pod: object } {
+  nodeSelector?: Record<string, string>,
+): { pipeline: object; pod: PodSpec } {
   const steps = Array.from({ length: count }, (_, index) => ({
     name: `step-${index}`,
     image: testCluster().images.busybox,

@@ -1,3 +1,4 @@
+import type { PodSpec } from '@slipway/kube-runtime';
 import { setTimeout } from 'node:timers/promises';
 import { STAND_IN, type Timing } from '../BenchNamespace.ts';
 import { atMost, inTurn, median, rounded } from '../figures.ts';
@@ -12,7 +13,8 @@ async function compare(
   until: 'toPod' | 'toEnd',
   count: number,
   warmUp: number,
-): Promise<[run: number, pod: number]> {
+  otherPods: object[] = [],
+): Promise<[run: number, ...pods: number[]]> {
   const build = await namespace.createBuild('Pipeline', specs.pipeline);
   const time = async (created: Promise<Timing>): Promise<number> => {
     const timing = await created;
@@ -21,15 +23,14 @@ async function compare(
     await setTimeout(until === 'toEnd' ? Math.random() * 1000 : 50);
     return timing[until];
   };
-  const pairs = await inTurn(warmUp + count, async () => [
+  const pods = [specs.pod, ...otherPods];
+  const rounds = await inTurn(warmUp + count, async () => [
     await time(namespace.createRun(build)),
-    await time(namespace.createPod(specs.pod)),
+    ...(await inTurn(pods.length, at => time(namespace.createPod(pods[at])))),
   ]);
-  const counted = pairs.slice(warmUp);
-  return [
-    median(counted.map(([run]) => run)),
-    median(counted.map(([, pod]) => pod)),
-  ];
+  const medianAt = (at: number): number =>
+    median(rounds.slice(warmUp).map(round => round[at]));
+  return [medianAt(0), ...pods.map((_, at) => medianAt(at + 1))];
 }
 
 export const start: Scenario = async bench => {
@@ -51,8 +52,26 @@ export const start: Scenario = async bench => {
   ];
 };
 
+/** The volume that a Pipeline's steps have, which the kubelet is slow to provide. */
+function withWorkspace(pod: PodSpec): PodSpec {
+  const volumeMounts = [{ name: 'workspace', mountPath: '/workspace' }];
+  return {
+    ...pod,
+    containers: pod.containers.map(one => ({ ...one, volumeMounts })),
+    volumes: [{ name: 'workspace', emptyDir: {} }],
+  };
+}
+
 export const steps: Scenario = async bench => {
-  const [one, onePod] = await compare(bench, noOpSpecs(1), 'toEnd', 21, 1);
+  const specs = noOpSpecs(1);
+  const [one, onePod, withVolume] = await compare(
+    bench,
+    specs,
+    'toEnd',
+    41,
+    1,
+    [withWorkspace(specs.pod)],
+  );
   const [five, fivePod] = await compare(bench, noOpSpecs(5), 'toEnd', 5, 0);
   const detail = (run: number, pod: number): string =>
     `${rounded(run / 1000)} s; a bare pod ${rounded(pod / 1000)} s`;
@@ -64,6 +83,10 @@ export const steps: Scenario = async bench => {
       '×',
       detail(one, onePod),
     ),
+    {
+      measure: 'The same, beside a bare pod with a workspace',
+      result: `${rounded(one / withVolume)} × (${detail(one, withVolume)})`,
+    },
     {
       measure: 'Five no-op steps',
       result: `${rounded(five / fivePod)} × (${detail(five, fivePod)})`,
