@@ -1,7 +1,13 @@
 import { expect, type Page } from '@playwright/test';
 import { kubectl } from '@slipway/dev-cluster';
 import { readFileSync } from 'node:fs';
-import { createPipeline, expectAccessible, openBuilds, test } from './portal';
+import {
+  createPipeline,
+  expectAccessible,
+  openBuilds,
+  test,
+  writeStatusAheadOfSave,
+} from './portal';
 
 const yaml = (page: Page) => page.getByLabel('Manifests');
 const preview = (page: Page) =>
@@ -149,6 +155,26 @@ test("a build that Flux manages says so, and another's edit is not overwritten",
   await page.getByLabel('Script').fill('false');
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(preview(page)).toContainText('Someone has changed this build');
+});
+
+test('an edit is saved though the status changes meanwhile', async ({
+  page,
+}) => {
+  await createPipeline('busy', { only: 'true' });
+  await page.goto('/slipway/builds/local/demo/Pipeline/busy');
+  await page.getByLabel('Script').fill('echo edited');
+  const race = await writeStatusAheadOfSave(page, 'busy');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await page.waitForURL(/\/catalog\//);
+  expect(race.hasWritten).toBe(true);
+  expect(
+    await kubectl([
+      'get',
+      '--namespace=demo',
+      'pipelines.slipway.dev/busy',
+      '--output=jsonpath={.spec.steps[0].script}',
+    ]),
+  ).toBe('echo edited');
 });
 
 test('an uploaded KMM Module is shown converted before it is saved', async ({

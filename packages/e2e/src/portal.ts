@@ -1,4 +1,5 @@
 import { AxeBuilder } from '@axe-core/playwright';
+import { kubectl } from '@slipway/dev-cluster';
 import { readFile } from 'node:fs/promises';
 import {
   expect,
@@ -151,6 +152,34 @@ export async function runPipeline(
     body: JSON.stringify({ parameters }),
   });
   return (await response.json()).items[0].id;
+}
+
+/** Gives a pipeline a new version just ahead of the page's next save, as a run that moves on would. */
+export async function writeStatusAheadOfSave(
+  page: Page,
+  name: string,
+): Promise<{ hasWritten: boolean }> {
+  const race = { hasWritten: false };
+  await page.route(
+    ({ pathname, searchParams }) =>
+      pathname.endsWith(`/v1/builds/local/demo/Pipeline/${name}`) &&
+      searchParams.get('dryRun') !== 'true',
+    async route => {
+      if (route.request().method() === 'PUT' && !race.hasWritten) {
+        await kubectl([
+          'patch',
+          '--namespace=demo',
+          `pipelines.slipway.dev/${name}`,
+          '--subresource=status',
+          '--type=merge',
+          '--patch={"status":{"observedGeneration":0}}',
+        ]);
+        race.hasWritten = true;
+      }
+      await route.continue();
+    },
+  );
+  return race;
 }
 
 async function expectNoViolations(page: Page, area: string): Promise<void> {

@@ -7,6 +7,7 @@ import {
   openBuilds,
   startRun,
   test,
+  writeStatusAheadOfSave,
 } from './portal';
 
 test('hello-app builds and deploys only what a commit changes', async ({
@@ -61,8 +62,10 @@ test('site-config shows its schedule, can be suspended, and names a failed task'
     page.getByText('At 02:30, every day (Europe/Oslo)'),
   ).toBeVisible();
   await expectAccessible(page, 'section[aria-label="Pipeline site-config"]');
+  const race = await writeStatusAheadOfSave(page, 'site-config');
   await page.getByLabel('Suspend').click();
   await expect(page.getByText('None while it is suspended')).toBeVisible();
+  expect(race.hasWritten).toBe(true);
   const cronJob = [
     'cronjobs',
     '--namespace=demo',

@@ -17,6 +17,8 @@ export class ApiProxy {
   readonly writes: string[] = [];
   /** Called after each of those. True crashes the backend before it hears the answer. */
   crashesAfterWrite = () => false;
+  /** Each request waits for this, so that a test can get a write of its own in first. */
+  beforeRequest?: (method: string, url: string) => Promise<void>;
   /** Nothing but the Lease is served until this is reset. */
   hasCrashed = false;
   /** Every request gets this status, no answer, or a closed connection. */
@@ -28,9 +30,11 @@ export class ApiProxy {
   dropsEvent = () => false;
 
   private upstream = { server: '', caData: '' };
-  private readonly server = createServer((request, response) =>
-    this.handle(request, response),
-  );
+  private readonly server = createServer(async (request, response) => {
+    if (this.beforeRequest)
+      await this.beforeRequest(request.method!, request.url!);
+    this.handle(request, response);
+  });
 
   async start(kubeconfig: string) {
     const config = new KubeConfig();

@@ -1,5 +1,5 @@
 import type { Entity } from '@backstage/catalog-model';
-import { ConflictError, InputError, NotFoundError } from '@backstage/errors';
+import { InputError, NotFoundError } from '@backstage/errors';
 import {
   API_VERSION,
   ENTITY_ANNOTATION,
@@ -30,6 +30,7 @@ import {
   type BuildManifest,
   type Convert,
 } from './manifests';
+import { changedSinceRead } from './overwriteBuild';
 import { placementOf } from './placement';
 import { readDocuments } from './readDocuments';
 import { buildView } from './views';
@@ -250,14 +251,12 @@ export class BuildService {
         `The body must hold the ${ref.kind} ${ref.name}, and no other build.`,
       );
     }
-    const [{ kind, metadata }] = builds;
+    const [{ metadata }] = builds;
     if (
       (metadata.resourceVersion ?? current.metadata.resourceVersion) !==
       current.metadata.resourceVersion
     ) {
-      throw new ConflictError(
-        `The ${kind} ${ref.name} has changed since it was read. Read it again.`,
-      );
+      throw changedSinceRead(current);
     }
     const entityRef =
       parseEntityInput(metadata.annotations?.[ENTITY_ANNOTATION]) ??

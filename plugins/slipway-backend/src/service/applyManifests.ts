@@ -6,7 +6,7 @@ import {
   type AppliedManifests,
   type RunPreview,
 } from '@slipway/backstage-plugin-slipway-common';
-import type { KubeObject, ResourceType } from '@slipway/kube-runtime';
+import type { KubeObject } from '@slipway/kube-runtime';
 import { dataType, type BuildNamespace } from '../cluster/BuildNamespace';
 import {
   summariseData,
@@ -30,6 +30,7 @@ import {
   type BuildManifest,
   type Manifest,
 } from './manifests';
+import { overwriteBuild } from './overwriteBuild';
 import { buildView } from './views';
 
 /** Where manifests go. The caller has been found to have write access there. */
@@ -42,8 +43,9 @@ export interface Destination {
 }
 
 interface Write {
-  type: ResourceType;
-  object: KubeObject;
+  /** Its kind and name. */
+  subject: string;
+  send(options: { dryRun: boolean }): Promise<KubeObject>;
 }
 
 /** On an object other than a build that the API created, and so may update. */
@@ -101,20 +103,24 @@ async function dataWrite(
     );
   }
   const own = metadataFor(destination, metadata);
-  return {
-    type,
-    object: {
-      ...manifest,
-      metadata: {
-        ...own,
-        resourceVersion: existing?.metadata.resourceVersion,
-        labels: {
-          ...own.labels,
-          [MANAGED_LABEL]: 'true',
-          ...(isSecret && { [SECRET_LABEL]: 'build' }),
-        },
+  const object = {
+    ...manifest,
+    metadata: {
+      ...own,
+      resourceVersion: existing?.metadata.resourceVersion,
+      labels: {
+        ...own.labels,
+        [MANAGED_LABEL]: 'true',
+        ...(isSecret && { [SECRET_LABEL]: 'build' }),
       },
     },
+  };
+  return {
+    subject: `${kind} ${metadata.name}`,
+    send: options =>
+      existing
+        ? namespace.client.update(type, object, options)
+        : namespace.client.create(type, object, options),
   };
 }
 
@@ -124,51 +130,43 @@ async function buildWrite(
 ): Promise<Write> {
   const { namespace, current } = destination;
   const { kind, metadata, spec } = manifest;
-  const type = slipwayType(namespace.kinds.get(kind)!);
+  const subject = `${kind} ${metadata.name}`;
+  const edit = { metadata: metadataFor(destination, metadata), spec };
   if (current) {
-    const edited: BuildObject = {
-      ...current,
-      metadata: { ...current.metadata, ...metadataFor(destination, metadata) },
-      spec,
+    const isVersioned = metadata.resourceVersion !== undefined;
+    const overwrite = { read: current, edit, isVersioned };
+    return {
+      subject,
+      send: options => overwriteBuild(namespace, overwrite, options),
     };
-    return { type, object: edited };
   }
   if (await namespace.readBuild({ kind, name: metadata.name })) {
     throw new ConflictError(
       `The ${kind} ${metadata.name} exists in ${namespace.name}. Replace it with PUT, or choose another name.`,
     );
   }
+  const type = slipwayType(namespace.kinds.get(kind)!);
   return {
-    type,
-    object: { ...manifest, metadata: metadataFor(destination, metadata) },
+    subject,
+    send: options =>
+      namespace.client.create(type, { ...manifest, ...edit }, options),
   };
 }
 
-function send(
-  { client }: BuildNamespace,
-  { type, object }: Write,
-  dryRun: boolean,
-): Promise<KubeObject> {
-  return object.metadata.resourceVersion
-    ? client.update(type, object, { dryRun })
-    : client.create(type, object, { dryRun });
-}
-
 async function sendAll(
-  namespace: BuildNamespace,
   writes: Write[],
   dryRun: boolean,
 ): Promise<KubeObject[]> {
   const written: KubeObject[] = [];
   for (const write of writes) {
     try {
-      written.push(await send(namespace, write, dryRun));
+      written.push(await write.send({ dryRun }));
     } catch (thrown) {
       const error = toApiError(thrown);
       const applied = dryRun
         ? []
         : written.map(one => `${one.kind} ${one.metadata.name}`);
-      error.message = `${write.type.kind} ${write.object.metadata.name}: ${error.message} (applied: ${applied.join(', ') || 'nothing'})`;
+      error.message = `${write.subject}: ${error.message} (applied: ${applied.join(', ') || 'nothing'})`;
       throw error;
     }
   }
@@ -189,7 +187,7 @@ export async function applyManifests(
       writes.push(await dataWrite(destination, manifest));
   }
   for (const build of builds) writes.push(await buildWrite(destination, build));
-  const tried = await sendAll(namespace, writes, true);
+  const tried = await sendAll(writes, true);
 
   const findData: FindData = async (kind, name) => {
     const own = tried.find(
@@ -226,7 +224,7 @@ export async function applyManifests(
     previews.push(...checked.previews);
   }
 
-  const written = dryRun ? tried : await sendAll(namespace, writes, false);
+  const written = dryRun ? tried : await sendAll(writes, false);
   const items = written.map(object => {
     const { cluster, name } = namespace;
     if (!dryRun) namespace.supports.own.get(object.kind!)?.remember(object);

@@ -12,6 +12,7 @@ import useAsyncFn from 'react-use/esm/useAsyncFn';
 import useInterval from 'react-use/esm/useInterval';
 import useUpdate from 'react-use/esm/useUpdate';
 import { slipwayApiRef } from '../../api';
+import { changeBuild } from '../../changeBuild';
 import { useT } from '../../hooks/useT';
 import { Fact, Facts } from '../common/Facts';
 import { Note, Row } from '../common/layout';
@@ -53,16 +54,16 @@ export function ScheduleRow({
   const api = useApi(slipwayApiRef);
   useInterval(useUpdate(), 30_000);
   const [{ loading, error }, setSuspended] = useAsyncFn(
-    async (suspend: boolean) => {
-      const current = await api.getBuild(build);
-      await api.replaceBuild({
-        ...current,
-        spec: {
-          ...current.spec,
-          jobSpec: { ...(current.spec?.jobSpec as JobSpec), suspend },
-        },
-      });
-    },
+    (suspend: boolean) =>
+      changeBuild(api, build, current =>
+        api.replaceBuild({
+          ...current,
+          spec: {
+            ...current.spec,
+            jobSpec: { ...(current.spec?.jobSpec as JobSpec), suspend },
+          },
+        }),
+      ),
     [api, build],
   );
   const { words, next } = describe(schedule);

@@ -9,6 +9,7 @@ import {
 import { useParams } from 'react-router-dom';
 import useAsync from 'react-use/esm/useAsync';
 import { slipwayApiRef } from '../../api';
+import { changeBuild } from '../../changeBuild';
 import { useT } from '../../hooks/useT';
 import { rootRouteRef } from '../../routes';
 import { ManagedNotice } from '../builds/DeleteDialog';
@@ -61,22 +62,23 @@ function StoredEditor({
   const initial = withManifest('', manifestOf(build));
 
   // Every status write gives a new version, so only a change to what is edited here is a conflict.
-  async function send(text: string, dryRun: boolean): Promise<Checked> {
-    const current = await api.getBuild(build);
-    if (withManifest('', manifestOf(current)) !== initial) {
-      throw new Error(t('editor.conflict'));
-    }
-    return api.editBuild(
-      build,
-      dryRun
-        ? text
-        : withValue(
-            text,
-            [0, 'metadata', 'resourceVersion'],
-            current.resourceVersion,
-          ),
-      { dryRun },
-    );
+  function send(text: string, dryRun: boolean): Promise<Checked> {
+    return changeBuild(api, build, async current => {
+      if (withManifest('', manifestOf(current)) !== initial) {
+        throw new Error(t('editor.conflict'));
+      }
+      return api.editBuild(
+        build,
+        dryRun
+          ? text
+          : withValue(
+              text,
+              [0, 'metadata', 'resourceVersion'],
+              current.resourceVersion,
+            ),
+        { dryRun },
+      );
+    });
   }
   return (
     <Editor
