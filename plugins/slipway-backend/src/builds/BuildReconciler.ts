@@ -14,7 +14,7 @@ import {
 import type { BuildNamespace } from '../cluster/BuildNamespace';
 import type { DataKind } from '../cluster/dataSummary';
 import { isSameJson } from '../isSameJson';
-import type { NodeSummary } from '../cluster/nodeFacts';
+import { concernsBuilds } from '../cluster/nodeFacts';
 import {
   buildKeyOf,
   buildRunType,
@@ -110,7 +110,10 @@ export class BuildReconciler {
       ...supports.onChange(() =>
         this.addBuilds(kind => kind.supports, { delayMs: COALESCE_MS }),
       ),
-      nodes.onChange(change => this.onNode(change)),
+      nodes.onChange(change => {
+        if (concernsBuilds(change))
+          this.addBuilds(kind => kind.needsNodes, { delayMs: COALESCE_MS });
+      }),
       nodes.onStateChange(() => this.addBuilds(kind => kind.needsNodes)),
     ];
     this.addBuilds(() => true, { lowPriority: true });
@@ -147,15 +150,6 @@ export class BuildReconciler {
     const [build] = cronJob?.metadata.ownerReferences ?? [];
     if (build && build.kind !== buildRunType.kind)
       this.queue.add(buildKeyOf(build));
-  }
-
-  private onNode({ before, after, initial }: Change<NodeSummary>): void {
-    if (
-      initial ||
-      JSON.stringify(before?.facts) === JSON.stringify(after?.facts)
-    )
-      return;
-    this.addBuilds(kind => kind.needsNodes, { delayMs: COALESCE_MS });
   }
 
   private onData(kind: DataKind, { before, after }: Change<KubeObject>): void {

@@ -1,5 +1,5 @@
 import type { NodeFacts } from '@slipway/backstage-plugin-slipway-node';
-import type { KubeObject, Node } from '@slipway/kube-runtime';
+import type { Change, KubeObject, Node } from '@slipway/kube-runtime';
 
 export interface NodeSummary extends KubeObject {
   facts: NodeFacts;
@@ -24,4 +24,14 @@ export function summariseNode({ metadata, spec, status }: Node): NodeSummary {
       architecture: status?.nodeInfo?.architecture || 'amd64',
     },
   };
+}
+
+export function concernsBuilds({
+  before,
+  after,
+  initial,
+}: Change<NodeSummary>): boolean {
+  return (
+    !initial && JSON.stringify(before?.facts) !== JSON.stringify(after?.facts)
+  );
 }
