@@ -1,9 +1,10 @@
 import { InputError } from '@backstage/errors';
 import { createTemplateAction } from '@backstage/plugin-scaffolder-node';
-import type {
-  Build,
-  Run,
-  SlipwayClient,
+import {
+  describeFailure,
+  type Build,
+  type Run,
+  type SlipwayClient,
 } from '@slipway/backstage-plugin-slipway-common';
 import { runExamples } from './examples';
 import { followRun } from './followRun';
@@ -30,7 +31,7 @@ async function findBuild(
 
 function failureOf({ name, state, failure }: Run, link: string): string {
   const why = failure
-    ? `failed with ${failure.reason}. ${failure.message} ${failure.hint}`
+    ? `failed with ${failure.reason}. ${describeFailure(failure)}`
     : `ended as ${state}.`;
   return `The run ${name} ${why} See ${link}`;
 }

@@ -11,3 +11,4 @@ export * from './permissions';
 export * from './schemas';
 export { toKmmModule } from './kmmModule';
 export { decodeText } from './decodeText';
+export { describeFailure } from './describeFailure';

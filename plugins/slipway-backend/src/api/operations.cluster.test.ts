@@ -22,8 +22,15 @@ it('describes every route', () => {
 });
 
 it('holds for a real answer of each', async () => {
-  const call = (method: string, path: string, body?: object) =>
-    portal.fetch(path, { method, body: body && JSON.stringify(body) });
+  async function call(method: string, path: string, body?: object) {
+    const response = await portal.fetch(path, {
+      method,
+      body: body && JSON.stringify(body),
+    });
+    if (!response.ok)
+      throw new Error(`${method} ${path}: ${await response.text()}`);
+    return response;
+  }
   const build = pipeline(
     'all',
     { only: 'echo made >file' },

@@ -1,4 +1,7 @@
-import type { BuildStatus } from '@slipway/backstage-plugin-slipway-common';
+import {
+  describeFailure,
+  type BuildStatus,
+} from '@slipway/backstage-plugin-slipway-common';
 import {
   IMAGE_MISSING,
   isBuildError,
@@ -60,8 +63,12 @@ const UNWATCHED = new RegExp(
 function summaryOfError(error: unknown): Summary {
   if (isWaitError(error)) return { state: 'Pending', ...error.waiting };
   if (!isBuildError(error)) throw error;
-  const { reason, message, hint } = error.failure;
-  return { state: 'Failed', reason, message: `${message} ${hint}` };
+  const { failure } = error;
+  return {
+    state: 'Failed',
+    reason: failure.reason,
+    message: describeFailure(failure),
+  };
 }
 
 /** Decides when a namespace's builds need a run, and sums their runs up. */
@@ -242,11 +249,14 @@ export class BuildReconciler {
       for (const target of build.targets()) {
         targets.push(await reconcileTarget(context, target));
       }
-      const { reason, message, hint } = NO_TARGETS;
       const ofTargets: Summary =
         targets.length > 0
           ? summarise(targets)
-          : { state: 'Pending', reason, message: `${message} ${hint}` };
+          : {
+              state: 'Pending',
+              reason: NO_TARGETS.reason,
+              message: describeFailure(NO_TARGETS),
+            };
       return buildStatusOf({
         kind,
         object,

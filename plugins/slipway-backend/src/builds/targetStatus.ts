@@ -1,4 +1,5 @@
 import {
+  describeFailure,
   isFinished,
   outputsSchema,
   type Failure,
@@ -160,12 +161,8 @@ export function knownStatus(
 export function blockedStatus(
   { target, attempt, lastRun }: TargetStatus,
   state: 'Pending' | 'Failed',
-  {
-    reason,
-    message,
-    hint,
-  }: Pick<Failure, 'reason' | 'message'> & { hint?: string },
+  problem: Pick<Failure, 'reason' | 'message'> & { hint?: string },
 ): TargetStatus {
-  const text = hint ? `${message} ${hint}` : message;
-  return { target, attempt, lastRun, state, reason, message: text };
+  const message = describeFailure(problem);
+  return { target, attempt, lastRun, state, reason: problem.reason, message };
 }

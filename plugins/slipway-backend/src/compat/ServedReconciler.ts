@@ -1,4 +1,5 @@
 import {
+  describeFailure,
   describeIssues,
   ENTITY_ANNOTATION,
   type Condition,
@@ -132,7 +133,7 @@ export class ServedReconciler {
       return {
         status: 'False',
         reason: error.failure.reason,
-        message: `${error.message} ${error.failure.hint}`,
+        message: describeFailure(error.failure),
       };
     });
     if (outcome.status === 'False' && !this.served.statusOf)

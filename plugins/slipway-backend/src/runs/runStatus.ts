@@ -1,4 +1,5 @@
 import {
+  describeFailure,
   isFinished,
   type BuildRunStatus,
   type Condition,
@@ -129,7 +130,7 @@ export function explain(
   if (failure) {
     return {
       reason: failure.reason,
-      message: `${failure.message} ${failure.hint}`,
+      message: describeFailure(failure),
     };
   }
   const messages = {

@@ -1,6 +1,7 @@
-import type {
-  AppliedManifests,
-  RunPreview,
+import {
+  describeFailure,
+  type AppliedManifests,
+  type RunPreview,
 } from '@slipway/backstage-plugin-slipway-common';
 import {
   isBuildError,
@@ -42,7 +43,7 @@ export async function checkBuild(
 
   async function checkTarget({ target, problem }: Target): Promise<void> {
     if (problem) {
-      warnings.add(`${problem.message} ${problem.hint}`);
+      warnings.add(describeFailure(problem));
       return;
     }
     const sample = build.sampleRun(target);

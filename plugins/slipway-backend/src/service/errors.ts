@@ -6,6 +6,7 @@ import {
   ServiceUnavailableError,
 } from '@backstage/errors';
 import {
+  describeFailure,
   describeIssues,
   issuesOf,
   type FieldIssue,
@@ -59,12 +60,12 @@ function fromKubeError(error: KubeError): Error {
 /** Gives the errors of the layers below the HTTP status that fits them. */
 export function toApiError(error: unknown): Error {
   if (isBuildError(error)) {
-    const { reason, message, hint } = error.failure;
+    const { reason } = error.failure;
     const ApiError =
       { [POLICY_DENIED]: NotAllowedError, [CANNOT_RESUME]: ConflictError }[
         reason
       ] ?? InputError;
-    return new ApiError(`${message} ${hint}`);
+    return new ApiError(describeFailure(error.failure));
   }
   if (isKubeError(error)) return fromKubeError(error);
   const { name, message } = error as Error;
