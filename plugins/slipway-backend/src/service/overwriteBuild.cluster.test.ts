@@ -15,6 +15,12 @@ let name: string;
 let builds = 0;
 let statusWrites = 0;
 
+const create = () =>
+  portal.api.createBuilds(
+    JSON.stringify(pipeline(name, { only: 'true' }, MANUAL)),
+    { entityRef: ENTITY },
+  );
+
 const patch = (change: object, ...flags: string[]) =>
   portal.kubectl(
     'patch',
@@ -38,12 +44,6 @@ const remake = async () => {
   await portal.kubectl('delete', `pipeline/${name}`);
   await create();
 };
-
-const create = () =>
-  portal.api.createBuilds(
-    JSON.stringify(pipeline(name, { only: 'true' }, MANUAL)),
-    { entityRef: ENTITY },
-  );
 
 /** Sets the timeout, while `rival` gets in just ahead of some of the backend's writes. */
 async function replace(
