@@ -145,6 +145,21 @@ export class BenchNamespace {
     return times.get(`end ${name}`)! - times.get(`start ${name}`)!;
   }
 
+  /** Times a bare pod as `timePhase` does a phase: a pod succeeds only a second after its container's end. */
+  async timeContainer(spec: object): Promise<number> {
+    const ends = new Map<string, number>();
+    const unsubscribe = this.pods.onChange(({ after }) => {
+      const hasEnded = after?.status?.containerStatuses?.[0].state?.terminated;
+      if (hasEnded && !ends.has(after.metadata.name))
+        ends.set(after.metadata.name, performance.now());
+    });
+    const { name, toPod, toEnd } = await this.createPod(spec);
+    await toPod;
+    const startedAt = performance.now();
+    await toEnd.finally(unsubscribe);
+    return ends.get(name)! - startedAt;
+  }
+
   /** Deletes in one request, and waits until the garbage collector has nothing left to do. */
   async deleteAll(
     plural: 'pods' | 'buildruns',

@@ -157,7 +157,7 @@ export const iso: Scenario = async ({ namespace }) => {
   });
   const pairs = await inTurn(ROUNDS, async () => [
     await namespace.timePhase(build, 'build'),
-    await (await namespace.createPod(pod)).toEnd,
+    await namespace.timeContainer(pod),
   ]);
   return [ratioOf("An ISO's build phase", 1.15, pairs, 'a bare pod')];
 };
