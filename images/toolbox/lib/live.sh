@@ -3,10 +3,14 @@
 
 LIVE_LABEL=SLIPWAY_LIVE
 
-compress_rootfs() {
+# Takes all that the live media need from rootfs/ into live/.
+gather_live_files() {
   find_live_support
   say 'Compressing the root filesystem'
-  mksquashfs rootfs root.squashfs -comp zstd -Xcompression-level 3 -noappend -no-progress -quiet
+  mkdir -p live
+  mksquashfs rootfs live/squashfs -comp zstd -Xcompression-level 3 -noappend -no-progress -quiet
+  cp "$KERNEL_FILE" live/kernel
+  cp "$INITRD_FILE" live/initrd
 }
 
 write_iso() {
@@ -17,13 +21,12 @@ write_iso() {
   fi
   say "Writing $1"
   mkdir -p iso/boot/grub "iso/${squashfs%/*}"
-  ln root.squashfs "iso/$squashfs"
-  cp "$KERNEL_FILE" iso/boot/vmlinuz
-  cp "$INITRD_FILE" iso/boot/initrd.img
+  ln live/squashfs "iso/$squashfs"
+  ln live/kernel iso/boot/vmlinuz
+  ln live/initrd iso/boot/initrd.img
   [[ ! -e cloud-config.yaml ]] || cp cloud-config.yaml iso/config.yaml
   grub_config /boot/vmlinuz /boot/initrd.img "$cmdline" >iso/boot/grub/grub.cfg
   grub-mkrescue --output="out/$1" iso -iso-level 3 -volid $LIVE_LABEL
-  rm -rf iso
 }
 
 write_netboot() {
@@ -31,8 +34,8 @@ write_netboot() {
   [[ $LIVE_SYSTEM != dracut ]] ||
     cmdline="root=live:\${base}$name.squashfs rd.live.image rd.live.overlay.overlayfs=1 ip=dhcp"
   say 'Writing the netboot files'
-  ln root.squashfs "out/$name.squashfs"
-  cp "$KERNEL_FILE" "out/$name-kernel"
-  cp "$INITRD_FILE" "out/$name-initrd"
+  ln live/squashfs "out/$name.squashfs"
+  ln live/kernel "out/$name-kernel"
+  ln live/initrd "out/$name-initrd"
   write_ipxe_script "$name" "$cmdline"
 }
