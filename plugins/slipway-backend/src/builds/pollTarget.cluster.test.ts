@@ -201,3 +201,23 @@ it('does not take a cached layer for one built with another Secret', async () =>
     await portal.logOf((await nthRun('keyed', 2)).id, 'build/compile'),
   ).toContain('11');
 });
+
+it("reuses a module's layers in its rebuild, and in no other build", async () => {
+  const spec = { cache: {}, build: { dockerfileConfigMap: { name: 'noted' } } };
+  const text = `FROM ${testCluster().images.busybox}\nRUN echo compiled-$((6 * 7))\nCOPY note /`;
+  const context = (note: string) =>
+    configMap('noted', { dockerfile: text, note });
+  const compiles = async (name: string, nth: number) => {
+    const run = await nthRun(name, nth);
+    expect(run.state).toBe('Succeeded');
+    const log = await portal.logOf(run.id, 'build/compile');
+    return log.includes('compiled-42');
+  };
+
+  await portal.apply(context('one'), kernelModule('noted', spec));
+  expect(await compiles('noted', 1)).toBe(true);
+  await portal.apply(context('two'));
+  expect(await compiles('noted', 2)).toBe(false);
+  await portal.apply(kernelModule('twin', spec));
+  expect(await compiles('twin', 1)).toBe(true);
+});
