@@ -7,7 +7,6 @@ export const attestationMessages = {
       'The portal signed what this run published with the key {{id}}.',
     key: 'Public key',
     provenance: 'Provenance',
-    sbom: 'SBOM',
     subject: 'What to verify',
     Image: 'Image {{name}}',
     Platform: 'Image of {{name}} for {{platform}}',

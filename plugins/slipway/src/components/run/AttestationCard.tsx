@@ -74,12 +74,6 @@ function HowToVerify({
           label={t('attestation.provenance')}
           findUrl={() => api.provenanceUrl(run.id)}
         />
-        {subject.hasSbom && subject.type !== 'Artifact' && (
-          <DownloadLinkButton
-            label={t('attestation.sbom')}
-            findUrl={() => api.sbomUrl(run.id, subject.digest)}
-          />
-        )}
       </Row>
     </>
   );
