@@ -1,4 +1,4 @@
-// The steps of scripts/demo that build its images while the portal starts. They run before `yarn install`.
+// The steps of scripts/demo that build its images while the portal starts. They may run before `yarn install`.
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { constants, setPriority } from 'node:os';
 import { join } from 'node:path';
