@@ -3,6 +3,7 @@ import {
   expectRunToSucceed,
   openBuilds,
   phaseButton,
+  runState,
   startRun,
   stepButton,
   test,
@@ -34,6 +35,12 @@ test('screenshots', async ({ page }) => {
     .getByRole('link')
     .first()
     .click();
+  // The first run shared the machine with the demo's start.
+  const firstRun = page.url();
+  await page.getByRole('button', { name: 'Rerun' }).click();
+  await expect(page).not.toHaveURL(firstRun);
+  await expect(runState(page)).not.toHaveText('Succeeded');
+  await expectRunToSucceed(page);
   await stepButton(page, 'build', 'image').click();
   await expect(page.getByRole('log')).toContainText('COMMIT');
   await page.evaluate('scrollTo(0, 0)');

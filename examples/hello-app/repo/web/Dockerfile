@@ -7,6 +7,6 @@ gzip -c /www/index.html >/www/index.html.gz
 END
 
 FROM registry.example.com/busybox:1 AS server
-COPY --link --from=site /www /www
+COPY --from=site /www /www
 HEALTHCHECK CMD ["wget", "-q", "-O", "/dev/null", "http://localhost:8080"]
 CMD ["httpd", "-f", "-p", "8080", "-h", "/www"]
