@@ -1,6 +1,10 @@
 site_name: Slipway
 site_description: Builds OS images, kernel modules, container images and pipelines on Kubernetes, from Backstage
 plugins: [techdocs-core]
+theme:
+  name: material
+  # TechDocs shows nothing until every stylesheet has loaded, and a portal may not reach Google's fonts.
+  font: false
 validation:
   anchors: warn
   omitted_files: warn

@@ -69,6 +69,11 @@ it("has every page in TechDocs' menu", () => {
   );
 });
 
+it.each(docPages)('%s has no escape that TechDocs would show', page => {
+  const code = proseOf(page).match(/`[^`]+`/g) ?? [];
+  expect(code.filter(text => text.includes('\\|'))).toEqual([]);
+});
+
 it('describes every route', () => {
   const page = textOf('docs/api.md')
     .replaceAll('BUILD', '/builds/:cluster/:namespace/:kind/:name')
